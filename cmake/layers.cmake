@@ -1,0 +1,24 @@
+# One library for each folder of src/, linked to the layers that it may include.
+function(cloche_layer name)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/${name}/*.cpp)
+  if(NOT sources)
+    add_library(cloche_${name} INTERFACE)
+    target_link_libraries(cloche_${name} INTERFACE ${ARGN})
+    return()
+  endif()
+  add_library(cloche_${name} STATIC ${sources})
+  target_include_directories(cloche_${name} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/src>)
+  # Fused multiply-add would round differently from CPython.
+  target_compile_options(cloche_${name} PRIVATE
+    -fno-exceptions -fno-rtti -fno-strict-aliasing -ffp-contract=off
+    -Wall -Wextra -Wno-missing-field-initializers)
+  target_link_libraries(cloche_${name} PUBLIC ${ARGN})
+endfunction()
+
+cloche_layer(support fmt::fmt)
+cloche_layer(lexer cloche_support)
+cloche_layer(parser cloche_lexer)
+cloche_layer(compiler cloche_parser)
+cloche_layer(regex cloche_support re2::re2)
+cloche_layer(vm cloche_compiler)
+cloche_layer(builtins cloche_vm cloche_regex)

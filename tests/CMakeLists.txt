@@ -1,0 +1,6 @@
+find_package(doctest REQUIRED)
+
+file(GLOB unit_sources CONFIGURE_DEPENDS unit/*.cpp)
+add_executable(unit_tests ${unit_sources})
+target_link_libraries(unit_tests PRIVATE cloche_builtins doctest::doctest)
+add_test(NAME unit COMMAND unit_tests)
