@@ -16,6 +16,10 @@ OUTPUT = Path(__file__).resolve().parent.parent / "src/support/unicode_tables"
 CHARACTERS = [chr(point) for point in range(sys.maxunicode + 1)]
 CASE_MAPPINGS = (str.lower, str.upper, str.title, str.casefold)  # in the order of unicode::Case
 HANGUL_SYLLABLES = range(0xAC00, 0xD7A4)
+CODE_PAGES = (
+    *("cp437", "cp850", "cp866", "cp1250", "cp1251", "cp1252"),
+    *("iso8859_2", "iso8859_5", "iso8859_15", "koi8_r", "mac_roman"),
+)
 LEAF_BITS = 4
 BRANCH_BITS = 5
 GROUP_SIZE = 16
@@ -242,11 +246,20 @@ def names(aliases: list[tuple[int, str]]) -> list[str]:
     ]
 
 
+def code_pages() -> list[str]:
+    upper_half = bytes(range(128, 256))
+    pages = [(name, tuple(map(ord, upper_half.decode(name, "replace")))) for name in CODE_PAGES]
+    return [
+        array("char16_t", "k" + name.title().replace("_", ""), points) for name, points in pages
+    ]
+
+
 def main() -> None:
     if sys.version_info[:2] != (3, 14) or len(sys.argv) != 2:
         sys.exit(__doc__)
     write("properties.inc", properties())
     write("normalization.inc", normalization())
+    write("code_pages.inc", code_pages())
     write("names.inc", names(read_aliases(Path(sys.argv[1]))))
 
 

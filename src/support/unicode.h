@@ -105,6 +105,7 @@ struct Name {
 Name name_of(char32_t point);
 
 constexpr char32_t kNoCharacter = 0xFFFFFFFF;
+constexpr uint64_t kStepsPerLookup = 1000;
 // The character with this name or alias, in any letter case, or kNoCharacter.
 char32_t lookup(std::string_view name);
 
