@@ -22,3 +22,12 @@ cloche_layer(compiler cloche_parser)
 cloche_layer(regex cloche_support re2::re2)
 cloche_layer(vm cloche_compiler)
 cloche_layer(builtins cloche_vm cloche_regex)
+
+file(GLOB_RECURSE python_sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/builtins/*.py)
+set(embedded_sources ${PROJECT_BINARY_DIR}/generated/source_modules.cpp)
+add_custom_command(OUTPUT ${embedded_sources}
+  COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR}/src/builtins -DOUTPUT=${embedded_sources}
+          -P ${PROJECT_SOURCE_DIR}/cmake/embed_sources.cmake
+  DEPENDS ${python_sources} ${PROJECT_SOURCE_DIR}/cmake/embed_sources.cmake
+  VERBATIM)
+target_sources(cloche_builtins PRIVATE ${embedded_sources})

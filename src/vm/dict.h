@@ -1,0 +1,117 @@
+// Compact, ordered hash tables.
+#pragma once
+
+#include "vm/str.h"
+
+namespace cloche {
+
+// A key whose hash is known.
+struct HashedKey {
+  Value key;
+  int64_t hash;
+  // Guest code has already compared it, so it matches a stored key by identity alone.
+  bool resolved = false;
+};
+
+// What the prelude passes in place of a key that needs a guest's __hash__ or __eq__. It holds the
+// stored key that proved equal, or else the key itself.
+struct ResolvedKey : Object {
+  static constexpr Kind kKind = Kind::ResolvedKey;
+
+  Value key;
+  int64_t hash;
+
+  void fields(auto& visit) { visit(key, hash); }
+};
+
+// Hashes `key`, or opens a ResolvedKey, for use in `table`, a Dict or a set.
+Result<HashedKey> hash_key(Vm& vm, const Object& table, Value key);
+// Whether `key` equals a stored key that has the same hash.
+Result<bool> matches_key(Vm& vm, const Object& table, const HashedKey& key, Value stored);
+// Both ask for a conversion of the key where guest code is needed. So a builtin that is passed its
+// key as an argument needs no slow path of its own.
+
+// Changing a frozen Dict fails with TypeError.
+struct Dict : Object {
+  static constexpr Kind kKind = Kind::Dict;
+  // Running code holds pointers to this dict's values: it is the globals of that code.
+  static constexpr uint8_t kIsGlobals = 1;
+
+  struct Entry {
+    Value key;  // empty once removed, like `value`
+    Value value;
+    int64_t hash;
+
+    bool live() const { return !key.is_empty(); }
+    void fields(auto& visit) { visit(key, value, hash); }
+  };
+
+  // Walks the live entries, in order. The dict must not grow meanwhile.
+  struct Cursor {
+    Entry* at;
+    Entry* end;
+
+    Entry& operator*() const { return *at; }
+    bool operator==(const Cursor& other) const { return at == other.at; }
+    void operator++() {
+      do ++at;
+      while (at != end && !at->live());
+    }
+  };
+
+  static Result<Dict*> make(Vm& vm, size_t capacity = 0);
+  Result<Dict*> copy(Vm& vm) const;
+
+  size_t size() const { return size_; }
+  bool empty() const { return size_ == 0; }
+  // In order, with removed ones between. The ones at first() and at the end are live.
+  std::span<Entry> entries() const { return {entries_, used_}; }
+  size_t first() const { return first_; }
+  Cursor begin() const { return {entries_ + first_, entries_ + used_}; }
+  Cursor end() const { return {entries_ + used_, entries_ + used_}; }
+
+  // Null when absent. An entry is good until the next insertion.
+  Result<Entry*> find(Vm& vm, Value key) const;
+  Result<Entry*> find(Vm& vm, const HashedKey& key) const;
+  // Looks only at keys that are exactly str.
+  Entry* find(const Str& name) const;
+  // Empty when absent.
+  Value get(const Str& name) const {
+    Entry* entry = find(name);
+    return entry != nullptr ? entry->value : Value();
+  }
+
+  Status set(Vm& vm, Value key, Value value);
+  Status set(Vm& vm, const HashedKey& key, Value value);
+  // For a key that is known to be absent.
+  Status add(Vm& vm, const HashedKey& key, Value value);
+  Status remove(Vm& vm, Entry& entry);
+  Status clear(Vm& vm);
+  Status reserve(Vm& vm, size_t extra);
+  // Adds to `keys` those whose hash is `hash`.
+  Status candidates(Vm& vm, int64_t hash, Buffer<Value>& keys) const;
+
+  void fields(auto& visit) {
+    if (entries_ != nullptr) visit(Blob::holding(entries_), entries());
+  }
+
+ private:
+  // A table this small has no index and is searched from the front.
+  static constexpr uint32_t kLargestUnindexed = 8;
+
+  uint32_t* index() const { return reinterpret_cast<uint32_t*>(entries_ + capacity_); }
+  template <class Visit>
+  Entry* probe(int64_t hash, Visit visit) const;
+  void add_to_index(int64_t hash, uint32_t position);
+  Status rebuild(Vm& vm, uint64_t capacity);
+
+  Entry* entries_;
+  uint32_t size_;
+  uint32_t used_;
+  uint32_t room_;  // insertions left before a rebuild
+  uint32_t capacity_;
+  uint32_t first_;
+  uint32_t mask_;  // of the index; 0 without one
+};
+
+}  // namespace cloche

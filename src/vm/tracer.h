@@ -1,0 +1,61 @@
+// Finds every object that is reachable, for the collector and for freezing.
+//
+// Each heap type lists all its fields once, plain data included:
+//   void fields(auto& visit) { visit(items, position); }
+#pragma once
+
+#include <type_traits>
+
+#include "support/vec.h"
+#include "vm/buffer.h"
+
+namespace cloche {
+
+class Tracer {
+ public:
+  // Gives each unmarked object that it reaches the mark `mark`.
+  explicit Tracer(Mark mark) : mark_(mark) {}
+
+  template <class... Fields>
+  void operator()(const Fields&... fields) {
+    (visit(fields), ...);
+  }
+  // Follows the fields of all that was reached, and calls `on_reached` once for each object.
+  // Fails, with the work undone in part, when the process has no memory for the work list.
+  Status finish(void (*on_reached)(Object&, void*) = nullptr, void* context = nullptr);
+
+ private:
+  void visit(Value value) {
+    if (value.is_object()) reach(value.object());
+  }
+  template <class T>
+  void visit(const Buffer<T>& buffer) {
+    if (Blob* blob = buffer.blob(); blob != nullptr && blob->mark == Mark::None) blob->mark = mark_;
+    visit(buffer.span());
+  }
+  template <class T>
+  void visit(const std::span<T>& items) {
+    if constexpr (!std::is_arithmetic_v<T>) {
+      for (const T& item : items) visit(item);
+    }
+  }
+  template <class T>
+  void visit(const T& field) {
+    if constexpr (std::is_pointer_v<T>) {
+      reach(const_cast<std::remove_const_t<std::remove_pointer_t<T>>*>(field));
+    } else if constexpr (requires(T& item) { item.fields(*this); }) {
+      const_cast<T&>(field).fields(*this);
+    }
+  }
+  void reach(Object* object) {
+    if (object == nullptr || object->mark != Mark::None) return;
+    object->mark = mark_;
+    (void)pending_.push(object);  // finish() sees a failure in the meter
+  }
+
+  Mark mark_;
+  Meter meter_;
+  Vec<Object*, 64> pending_{meter_};
+};
+
+}  // namespace cloche
