@@ -1,0 +1,124 @@
+#include "builtins/types/containers.h"
+
+namespace cloche {
+namespace {
+
+Result<bool> matches(Vm& vm, Value item, Value value) {
+  TRY(vm.charge());
+  if (item == value) return true;
+  if (item.is_small_int() && value.is_small_int()) return false;
+  return equal(vm, item, value);
+}
+
+Result<size_t> search_bound(Vm& vm, Value bound, size_t size) {
+  if (!bound.is_small_int() && !has_index(vm, bound)) {
+    return vm.raise(Exc::TypeError, "slice indices must be integers or have an __index__ method");
+  }
+  return clamp_index(TRY(to_clamped_int64(vm, bound)), size);
+}
+
+// An int that must fit 64 bits, or else raises `error`.
+Result<int64_t> index_sized(Vm& vm, Value value, Exc error) {
+  if (value.is_small_int()) return value.as_small_int();
+  Result<int64_t> index = to_int64(vm, value);
+  if (index.ok() || !vm.catch_exception(Exc::OverflowError)) return index;
+  return vm.raise(error, "cannot fit '{}' into an index-sized integer", vm.type_of(value));
+}
+
+}  // namespace
+
+Outcome compared(Vm& vm, Result<bool> answer, const LibraryName& slow, Value left, Value right,
+                 Comparison op) {
+  if (answer.ok()) return Value::boolean(answer.take());
+  if (!vm.wants_guest()) return Failure{};
+  return vm.defer(slow, {left, right, Value::small_int(static_cast<int64_t>(op))});
+}
+
+Result<bool> Printing::enter(Value container) {
+  TRY(vm_.charge(depth_ / 4));
+  for (Value outer : vm_.being_printed) {
+    if (outer == container) return false;
+  }
+  TRY(vm_.being_printed.push(vm_, container));
+  return true;
+}
+
+Status write_items(Vm& vm, Text& out, Values items) {
+  for (size_t i = 0; i < items.size(); ++i) {
+    TRY(vm.charge());
+    if (i > 0) TRY(out.add(", "));
+    TRY(write_repr(vm, out, items[i]));
+  }
+  return {};
+}
+
+Result<Str*> repr_items(Vm& vm, Value container, Values items, std::string_view open,
+                        std::string_view close, std::string_view again) {
+  Printing printing(vm);
+  if (!TRY(printing.enter(container))) return Str::make(vm, again);
+  Text out(vm.meter());
+  TRY(out.add(open));
+  TRY(write_items(vm, out, items));
+  TRY(out.add(close));
+  return Str::make(vm, out.view());
+}
+
+Result<size_t> find_item(Vm& vm, Values items, Value value, size_t start) {
+  for (size_t i = start; i < items.size(); ++i) {
+    if (TRY(matches(vm, items[i], value))) return i;
+  }
+  return kNotFound;
+}
+
+Result<size_t> find_item_between(Vm& vm, Values items, Value value, Value start, Value stop) {
+  size_t first = TRY(search_bound(vm, start, items.size()));
+  size_t end = stop.is_missing() ? items.size() : TRY(search_bound(vm, stop, items.size()));
+  return find_item(vm, items.first(end), value, first);
+}
+
+Result<size_t> count_item(Vm& vm, Values items, Value value) {
+  size_t count = 0;
+  for (Value item : items) count += TRY(matches(vm, item, value)) ? 1 : 0;
+  return count;
+}
+
+size_t clamp_index(int64_t index, size_t size) {
+  auto limit = static_cast<int64_t>(size);
+  if (index < 0) index += limit;
+  return static_cast<size_t>(index < 0 ? 0 : index < limit ? index : limit);
+}
+
+Result<size_t> subscript_position(Vm& vm, Value key, size_t size, std::string_view type,
+                                  std::string_view what) {
+  if (!key.is_small_int() && !has_index(vm, key)) {
+    return vm.raise(Exc::TypeError, "{} indices must be integers or slices, not {}", type,
+                    vm.type_of(key));
+  }
+  return wrap_index(vm, TRY(index_sized(vm, key, Exc::IndexError)), size, what);
+}
+
+Result<uint64_t> repeat_count(Vm& vm, Value count) {
+  int64_t times = TRY(index_sized(vm, count, Exc::OverflowError));
+  return static_cast<uint64_t>(times < 0 ? 0 : times);
+}
+
+void fill_repeating(std::span<Value> to, Values items) {
+  if (to.empty()) return;
+  std::memmove(to.data(), items.data(), items.size_bytes());
+  for (size_t done = items.size(); done < to.size(); done *= 2) {
+    size_t left = to.size() - done;
+    std::memcpy(to.data() + done, to.data(), (done < left ? done : left) * sizeof(Value));
+  }
+}
+
+void copy_slice(Value* to, Values items, const SliceRange& range) {
+  for (size_t i = 0; i < range.count; ++i) {
+    to[i] = items[static_cast<size_t>(range.start + static_cast<int64_t>(i) * range.step)];
+  }
+}
+
+void reverse_items(std::span<Value> items) {
+  for (size_t i = 0; i < items.size() / 2; ++i) std::swap(items[i], items[items.size() - 1 - i]);
+}
+
+}  // namespace cloche

@@ -1,0 +1,232 @@
+#include "builtins/types/dict_views.h"
+
+#include "builtins/types/containers.h"
+#include "builtins/types/mapping_proxy.h"
+
+namespace cloche {
+namespace {
+
+constexpr size_t kPartCount = 3;
+
+// By DictPart: those of dict, and then those of OrderedDict.
+extern const TypeSpec kViewTypes[2 * kPartCount];
+// By DictPart: forward, and then backward. The last is for every part of an OrderedDict.
+extern const TypeSpec kIteratorTypes[2 * kPartCount + 1];
+
+template <size_t kSize>
+bool has_spec_among(const Object& object, const TypeSpec (&specs)[kSize]) {
+  if (object.kind != Kind::Native) return false;
+  auto spec = reinterpret_cast<uintptr_t>(static_cast<const Native&>(object).spec);
+  return spec - reinterpret_cast<uintptr_t>(specs) < sizeof(specs);
+}
+
+struct DictView : Native {
+  static constexpr const TypeSpec& kType = kViewTypes[0];
+  const Dict* dict;
+  DictPart part;
+  DictFamily family;
+
+  template <class>
+  static bool is_a(const Object& object) {
+    return has_spec_among(object, kViewTypes);
+  }
+  void fields(auto& visit) { visit(dict, part, family); }
+};
+
+struct DictIterator : Native {
+  static constexpr const TypeSpec& kType = kIteratorTypes[0];
+  const Dict* dict;   // null once it has ended
+  uint32_t position;  // of the next entry; going backward, one past it
+  uint32_t expected_size;
+  uint32_t remaining;
+  DictPart part;
+  DictFamily family;
+  Direction direction;
+
+  template <class>
+  static bool is_a(const Object& object) {
+    return has_spec_among(object, kIteratorTypes);
+  }
+
+  Result<Value> next(Vm& vm) {
+    if (dict == nullptr) return Value();
+    if (dict->size() != expected_size) [[unlikely]] {
+      if (family == DictFamily::Ordered && remaining == 0) return Value();
+      expected_size = UINT32_MAX;
+      return changed(vm, "dictionary changed size during iteration");
+    }
+    const Dict::Entry* entry = TRY(advance(vm));
+    if (entry == nullptr) {
+      dict = nullptr;
+      return Value();
+    }
+    if (remaining == 0) [[unlikely]] {
+      dict = nullptr;
+      return changed(vm, "dictionary keys changed during iteration");
+    }
+    --remaining;
+    if (part == DictPart::Items) return Tuple::of(vm, {entry->key, entry->value});
+    return part == DictPart::Keys ? entry->key : entry->value;
+  }
+  void fields(auto& visit) {
+    visit(dict, position, expected_size, remaining, part, family, direction);
+  }
+
+ private:
+  Result<const Dict::Entry*> advance(Vm& vm) {
+    std::span<Dict::Entry> entries = dict->entries();
+    while (true) {
+      // Going backward from 0 wraps round, past the end of any table.
+      uint32_t at = direction == Direction::Forward ? position++ : --position;
+      if (at >= entries.size()) return nullptr;
+      if (entries[at].live()) return &entries[at];
+      TRY(vm.charge());
+    }
+  }
+  Failure changed(Vm& vm, std::string_view message) const {
+    bool is_ordered = family == DictFamily::Ordered;
+    return vm.raise(Exc::RuntimeError,
+                    is_ordered ? "OrderedDict mutated during iteration" : message);
+  }
+};
+
+size_t view_length(Vm&, const DictView& self) { return self.dict->size(); }
+
+template <Direction kDirection>
+Result<Value> view_iterate(Vm& vm, const DictView& self) {
+  return make_dict_iterator(vm, *self.dict, self.part, self.family, kDirection);
+}
+
+Result<Value> view_mapping(Vm& vm, const DictView& self) {
+  return make_mapping_proxy(vm, self.dict);
+}
+
+Result<Str*> view_repr(Vm& vm, const DictView& self) {
+  Values items = items_of(TRY(drain(vm, &self)));
+  Text open(vm.meter());
+  TRY(open.add(self.spec->name));
+  TRY(open.add("(["));
+  return repr_items(vm, &self, items, open.view(), "])", "...");
+}
+
+Outcome keys_contain(Vm& vm, const DictView& self, Value key) {
+  return contains(vm, self.dict, key);
+}
+
+Result<bool> items_contain(Vm& vm, const DictView& self, Value item) {
+  const Tuple* pair = unwrap(item).as<Tuple>();
+  if (pair == nullptr || pair->size != 2) return false;
+  const Dict::Entry* entry = TRY(self.dict->find(vm, pair->at(0)));
+  return entry != nullptr && TRY(equal(vm, entry->value, pair->at(1)));
+}
+
+Outcome view_compare(Vm& vm, Comparison op, const DictView& self, Value other) {
+  const DictView* view = other.as<DictView>();
+  bool is_set_like = view != nullptr ? view->part != DictPart::Values : unwrap(other).is<AnySet>();
+  if (!is_set_like) return Value::not_implemented();
+  return vm.defer("_prelude.sets.compare"_library,
+                  {&self, other, Value::small_int(static_cast<int64_t>(op))});
+}
+
+size_t iterator_length_hint(Vm&, const DictIterator& self) {
+  return self.dict != nullptr && self.dict->size() == self.expected_size ? self.remaining : 0;
+}
+
+constexpr Member prelude_method(std::string_view signature, const LibraryName& function) {
+  return in_prelude(Member::Role::Method, signature, function);
+}
+
+constexpr Member kViewMembers[] = {
+    method<view_length>("__len__(self, /)"),
+    method<view_iterate<Direction::Forward>>("__iter__(self, /)"),
+    method<view_iterate<Direction::Backward>>("__reversed__(self, /)"),
+    method<view_repr>("__repr__(self, /)").or_else("_prelude.dict_views.represent"_library),
+    getter<view_mapping>("mapping"),
+};
+constexpr Members kView = kViewMembers;
+
+constexpr Member kSetLikeMembers[] = {
+    unhashable(),
+    include(kView),
+    include(kComparisons<DictView, view_compare>),
+    prelude_method("__and__(self, value, /)", "_prelude.dict_views.intersect"_library),
+    prelude_method("__rand__(self, value, /)", "_prelude.dict_views.intersect"_library),
+    prelude_method("__or__(self, value, /)", "_prelude.dict_views.unite"_library),
+    prelude_method("__ror__(self, value, /)", "_prelude.dict_views.unite_reflected"_library),
+    prelude_method("__sub__(self, value, /)", "_prelude.dict_views.subtract"_library),
+    prelude_method("__rsub__(self, value, /)", "_prelude.dict_views.subtract_reflected"_library),
+    prelude_method("__xor__(self, value, /)", "_prelude.dict_views.toggle"_library),
+    prelude_method("__rxor__(self, value, /)", "_prelude.dict_views.toggle_reflected"_library),
+    prelude_method("isdisjoint(self, other, /)", "_prelude.dict_views.is_disjoint"_library),
+};
+constexpr Members kSetLike = kSetLikeMembers;
+
+constexpr Member kKeysMembers[] = {
+    include(kSetLike),
+    method<keys_contain>("__contains__(self, key, /)"),
+};
+
+constexpr Member kItemsMembers[] = {
+    include(kSetLike),
+    method<items_contain>("__contains__(self, key, /)")
+        .or_else("_prelude.dict_views.items_contain"_library),
+};
+
+constexpr Member kIteratorMembers[] = {method<iterator_length_hint>("__length_hint__(self, /)")};
+
+constexpr TypeSpec view_type(std::string_view name, Members members, const TypeSpec* base = {}) {
+  return {.name = name, .members = members, .layout = layout_of<DictView>(), .base = base};
+}
+
+constexpr TypeSpec iterator_type(std::string_view name) {
+  return {.name = name, .members = kIteratorMembers, .layout = layout_of<DictIterator>()};
+}
+
+constinit const TypeSpec kViewTypes[] = {
+    view_type("dict_keys", kKeysMembers),          view_type("dict_values", kView),
+    view_type("dict_items", kItemsMembers),        view_type("odict_keys", {}, &kViewTypes[0]),
+    view_type("odict_values", {}, &kViewTypes[1]), view_type("odict_items", {}, &kViewTypes[2]),
+};
+
+constinit const TypeSpec kIteratorTypes[] = {
+    iterator_type("dict_keyiterator"),
+    iterator_type("dict_valueiterator"),
+    iterator_type("dict_itemiterator"),
+    iterator_type("dict_reversekeyiterator"),
+    iterator_type("dict_reversevalueiterator"),
+    iterator_type("dict_reverseitemiterator"),
+    iterator_type("odict_iterator"),
+};
+
+}  // namespace
+
+Result<Value> make_dict_view(Vm& vm, const Dict& dict, DictPart part, DictFamily family) {
+  DictView* view = TRY(vm.make<DictView>());
+  view->spec = &kViewTypes[static_cast<size_t>(family) * kPartCount + static_cast<size_t>(part)];
+  view->dict = &dict;
+  view->part = part;
+  view->family = family;
+  return view;
+}
+
+Result<Value> make_dict_iterator(Vm& vm, const Dict& dict, DictPart part, DictFamily family,
+                                 Direction direction) {
+  DictIterator* iterator = TRY(vm.make<DictIterator>());
+  size_t plain = static_cast<size_t>(direction) * kPartCount + static_cast<size_t>(part);
+  iterator->spec = &kIteratorTypes[family == DictFamily::Plain ? plain : 2 * kPartCount];
+  iterator->dict = &dict;
+  iterator->position =
+      static_cast<uint32_t>(direction == Direction::Forward ? dict.first() : dict.entries().size());
+  iterator->expected_size = iterator->remaining = static_cast<uint32_t>(dict.size());
+  iterator->part = part;
+  iterator->family = family;
+  iterator->direction = direction;
+  return iterator;
+}
+
+const Dict* dict_of_keys(Value value) {
+  const DictView* view = value.as<DictView>();
+  return view != nullptr && view->spec == &kViewTypes[0] ? view->dict : nullptr;
+}
+
+}  // namespace cloche
