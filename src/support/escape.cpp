@@ -43,21 +43,21 @@ Status append_as_ascii(Text& out, std::string_view text) {
   return {};
 }
 
-Status append_quoted(Text& out, std::string_view content, Literal kind) {
+Status append_quoted(Text& out, std::string_view content, Quoted kind) {
   constexpr size_t kAbsent = std::string_view::npos;
   TRY(out.meter().charge_bytes(content.size()));
   char quote = content.find('\'') != kAbsent && content.find('"') == kAbsent ? '"' : '\'';
-  bool escapes_apostrophe = quote == '\'' || kind == Literal::ByteArray;
+  bool escapes_apostrophe = quote == '\'' || kind == Quoted::ByteArray;
   TRY(out.add(quote));
   size_t copied = 0;
   for (size_t at = 0; at < content.size();) {
     TRY(out.meter().charge());
     size_t start = at;
     char32_t point =
-        kind == Literal::Str ? utf8::next(content, at) : static_cast<uint8_t>(content[at++]);
+        kind == Quoted::Str ? utf8::next(content, at) : static_cast<uint8_t>(content[at++]);
     bool plain = point < 0x7F
                      ? point >= ' ' && point != '\\' && !(point == '\'' && escapes_apostrophe)
-                     : kind == Literal::Str && unicode::is_printable(point);
+                     : kind == Quoted::Str && unicode::is_printable(point);
     if (plain) continue;
     TRY(out.add(content.substr(copied, start - copied)));
     TRY(append_escape(out, point));

@@ -27,9 +27,9 @@ Status append_escape(Text& out, char32_t point);
 Status append_as_ascii(Text& out, std::string_view text);
 
 // What stands between the quotes. A bytearray escapes apostrophes whichever quotes it gets.
-enum class Literal : uint8_t { Str, Bytes, ByteArray };
+enum class Quoted : uint8_t { Str, Bytes, ByteArray };
 
 // Appends `content` as repr() quotes it, without a prefix.
-Status append_quoted(Text& out, std::string_view content, Literal kind = Literal::Str);
+Status append_quoted(Text& out, std::string_view content, Quoted kind = Quoted::Str);
 
 }  // namespace cloche

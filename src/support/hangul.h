@@ -2,6 +2,8 @@
 // so their names and decompositions are computed.
 #pragma once
 
+#include <span>
+
 namespace cloche::hangul {
 
 constexpr char32_t kFirstSyllable = 0xAC00;
@@ -24,6 +26,16 @@ constexpr bool is_syllable(char32_t point) {
 constexpr Parts split(char32_t syllable) {
   char32_t number = syllable - kFirstSyllable;
   return {number / (kVowels * kTails), number / kTails % kVowels, number % kTails};
+}
+
+// The two or three letters of a syllable, kept in `storage`.
+using Letters = char32_t[3];
+constexpr std::span<const char32_t> spell(char32_t syllable, Letters& storage) {
+  Parts parts = split(syllable);
+  storage[0] = kFirstLead + parts.lead;
+  storage[1] = kFirstVowel + parts.vowel;
+  storage[2] = kNoTail + parts.tail;
+  return {storage, parts.tail == 0 ? size_t{2} : size_t{3}};
 }
 
 constexpr char32_t join(Parts parts) {

@@ -29,12 +29,8 @@ using Points = Vec<char32_t, 64>;
 // The data bounds the recursion at a few levels.
 Status decompose(char32_t point, bool compatibility, Points& out) {
   TRY(out.meter().charge(kStepsPerPoint));
-  if (hangul::is_syllable(point)) {
-    hangul::Parts parts = hangul::split(point);
-    TRY(out.push(hangul::kFirstLead + parts.lead));
-    TRY(out.push(hangul::kFirstVowel + parts.vowel));
-    return parts.tail == 0 ? Status() : out.push(hangul::kNoTail + parts.tail);
-  }
+  if (hangul::Letters letters; hangul::is_syllable(point))
+    return out.append(hangul::spell(point, letters));
   Decomposition found = decomposition(point);
   if (found.parts.empty() || (!compatibility && !found.tag.empty())) return out.push(point);
   for (char32_t part : found.parts) TRY(decompose(part, compatibility, out));

@@ -1,4 +1,4 @@
-#include "builtins/types/characters.h"
+#include "builtins/types/strings/characters.h"
 
 namespace cloche {
 namespace {
