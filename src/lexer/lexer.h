@@ -1,0 +1,15 @@
+// Text to tokens.
+#pragma once
+
+#include "lexer/source.h"
+#include "lexer/token.h"
+#include "support/vec.h"
+
+namespace cloche {
+
+using Tokens = Vec<Token, 128>;
+
+// Brackets balance in the result, every logical line ends in Newline, and the last token is End.
+Status tokenize(Source& source, Tokens& tokens);
+
+}  // namespace cloche

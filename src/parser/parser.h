@@ -1,0 +1,16 @@
+// Text to a syntax tree.
+#pragma once
+
+#include "lexer/source.h"
+#include "parser/tree.h"
+
+namespace cloche::syntax {
+
+Result<Module> parse_module(Source& source);
+// The module has one statement, which evaluates the expression.
+Result<Module> parse_expression(Source& source);
+
+// What an error message calls an expression: "function call", "literal".
+std::string_view describe(Node& expression);
+
+}  // namespace cloche::syntax
