@@ -31,3 +31,12 @@ add_custom_command(OUTPUT ${embedded_sources}
   DEPENDS ${python_sources} ${PROJECT_SOURCE_DIR}/cmake/embed_sources.cmake
   VERBATIM)
 target_sources(cloche_builtins PRIVATE ${embedded_sources})
+
+cloche_layer(embed cloche_builtins)
+target_include_directories(cloche_embed PUBLIC ${PROJECT_SOURCE_DIR}/include)
+
+file(GLOB cli_sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/cli/*.cpp)
+add_executable(cloche ${cli_sources})
+target_compile_definitions(cloche PRIVATE CLOCHE_VERSION="${PROJECT_VERSION}")
+target_compile_options(cloche PRIVATE -fno-exceptions -fno-rtti -Wall -Wextra)
+target_link_libraries(cloche PRIVATE cloche_embed)

@@ -1,0 +1,141 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "cloche/host.h"
+#include "cloche/limits.h"
+#include "cloche/value.h"
+
+namespace cloche::api {
+
+class Program;
+
+struct SessionOptions {
+  Limits limits = {};
+  // The only library modules that scripts may import, with their submodules. By default, all.
+  std::optional<std::vector<std::string>> modules = {};
+  // Pins the script's clocks, which then move only while it sleeps. Nanoseconds since 1970.
+  std::optional<int64_t> now = {};
+  // Pins the script's entropy.
+  std::optional<uint64_t> seed = {};
+};
+
+// What becomes of a cell's last expression.
+enum class LastValue : uint8_t {
+  Keep,
+  Repr,  // value() is its repr, or None for None
+  Drop,
+};
+
+struct CellOptions {
+  std::string_view filename = "<cell>";
+  std::optional<Limits> limits = {};  // in place of the session's
+  LastValue last_value = LastValue::Keep;
+};
+
+// Why advance() returned. The first three end the cell.
+enum class Progress : uint8_t {
+  Finished,  // see value()
+  Failed,    // see error()
+  Stopped,   // see stopped_by() and error()
+  Waiting,   // see calls(), cancelled() and timeout()
+  Yielded,   // because Host::poll() asked
+};
+
+enum class ToolKind : uint8_t {
+  Sync,   // the script waits for the reply
+  Async,  // calling it gives a coroutine, and many calls may be open at once
+};
+
+// A script's call of a tool.
+struct Call {
+  uint64_t id = 0;  // counts from 1 through the session
+  size_t tool = 0;  // how many tools were added before this one
+  std::string_view name;
+  Value args;      // a tuple
+  Value keywords;  // a dict, or no value
+  uint32_t line = 0;
+};
+
+// Why a cell failed or stopped. A stop has no `type` and no `traceback`.
+struct Error {
+  std::string_view type;
+  std::string_view message;
+  uint32_t line = 0;  // 0 when there is none
+  std::string_view source_line;
+  std::string_view traceback;
+  std::string_view hint;             // advice for whoever fixes the script; may be empty
+  std::optional<int64_t> exit_code;  // of a SystemExit with an int
+};
+
+struct Variable {
+  std::string_view name;
+  std::string summary;  // "list of 40"
+};
+
+// A sandbox that keeps its variables from cell to cell, also after an error or a stop.
+// One thread at a time may use it, interrupt() aside. What it gives by view or by reference is good
+// until the next start() or advance().
+class Session {
+ public:
+  // `host` must outlive the session.
+  explicit Session(Host& host, SessionOptions options = {});
+  Session(Session&&) noexcept;
+  Session& operator=(Session&&) noexcept;
+  ~Session();
+
+  // --- The namespace. What gives false has run out of memory or was given a bad argument. ---
+
+  // A name such as "crm.find" puts the tool in a namespace, which scripts may also import.
+  bool add_tool(std::string_view name, ToolKind kind = ToolKind::Sync);
+  // An exception class for fail(), which scripts can catch. `base` is builtin or was added here.
+  bool add_error(std::string_view name, std::string_view base = "Exception");
+  // Between start() and advance(), making and setting values counts against that cell's limits.
+  Builder builder();
+  bool set(std::string_view name, Value value);
+  // Runs no guest code, so a dataclass is Opaque here. A cell that names it gives the full value.
+  Value get(std::string_view name) const;
+  // All but tools, modules and names such as __name__.
+  std::vector<Variable> variables() const;
+
+  // --- Running a cell ---
+
+  // Drops any cell under way, and compiles. A fault in the source is reported by advance().
+  void start(std::string_view source, const CellOptions& options = {});
+  void start(const Program& program, const CellOptions& options = {});
+  Progress advance();
+  // Stops the cell under way. Safe from any thread and from a signal handler. A host that is
+  // waiting must still call advance().
+  void interrupt();
+
+  // --- While Waiting: answer at least one call or let timeout() pass, then advance() ---
+
+  // The calls made since advance() last returned.
+  std::span<const Call> calls() const;
+  // Earlier calls whose replies are no longer wanted. Nor is any, once the cell has ended.
+  std::span<const uint64_t> cancelled() const;
+  // Seconds until a sleep ends or the `wall` limit is reached. May be Limits::kForever.
+  double timeout() const;
+  // These give false, and do nothing, for a call that is not open.
+  bool reply(uint64_t call, Value value);
+  // Raises type(*args) in the script. Also false unless `type` is builtin or from add_error().
+  bool fail(uint64_t call, std::string_view type, std::span<const Value> args);
+  bool fail(uint64_t call, std::string_view type, std::string_view message);
+
+  // --- Once the cell has ended ---
+
+  Value value() const;
+  const Error& error() const;
+  Stop stopped_by() const;
+  const Usage& usage() const;
+
+ private:
+  std::unique_ptr<Sandbox> sandbox_;
+};
+
+}  // namespace cloche::api

@@ -1,0 +1,124 @@
+#include "builtins/modules/host/exchange.h"
+
+#include <limits>
+
+namespace cloche {
+
+namespace {
+
+Result<Value> outcome_of(Vm& vm, const ToolCall& call) {
+  if (call.state == ToolCall::State::Returned) return call.outcome;
+  if (call.state == ToolCall::State::Raised) return vm.raise(*call.outcome.as<Instance>());
+  return vm.raise(Exc::RuntimeError, "the call of {}() was cancelled", call.tool->name);
+}
+
+}  // namespace
+
+Result<Exchange*> Exchange::of(Vm& vm) {
+  if (vm.host() == nullptr) return vm.raise(Exc::SystemError, "a module's body has no host");
+  return static_cast<Exchange*>(vm.host());
+}
+
+Status Exchange::open(Vm& vm, ToolCall& call, const Dict* forms) {
+  if (call.state != ToolCall::State::Fresh) {
+    return vm.raise(Exc::RuntimeError, "the call of {}() has started already", call.tool->name);
+  }
+  if (calls_left_ == 0) return vm.meter().stop(Stop::ToolCalls);
+  if (forms != nullptr) TRY(add_forms(vm, *forms));
+  if (open_calls_ == 0) forget_closed_calls();
+  TRY(calls_.push(vm, &call));
+  call.id = first_id_ + calls_.size() - 1;
+  call.state = ToolCall::State::Open;
+  ++open_calls_;
+  --calls_left_;
+  return {};
+}
+
+Status Exchange::add_forms(Vm& vm, const Dict& forms) {
+  if (forms_ == nullptr) forms_ = TRY(Dict::make(vm));
+  for (const Dict::Entry& entry : forms) TRY(forms_->set(vm, entry.key, entry.value));
+  return {};
+}
+
+void Exchange::close(ToolCall& call, ToolCall::State state) {
+  calls_[call.id - first_id_] = nullptr;
+  call.state = state;
+  --open_calls_;
+}
+
+void Exchange::forget_closed_calls() {
+  first_id_ += calls_.size();
+  calls_.truncate(0);
+  delivered_ = 0;
+}
+
+Status Exchange::cancel(Vm& vm, ToolCall& call) {
+  if (call.state != ToolCall::State::Open) return {};
+  if (find_call(call.id) != nullptr) TRY(cancelled_.push(vm, call.id));
+  close(call, ToolCall::State::Cancelled);
+  return {};
+}
+
+ToolCall* Exchange::find_call(uint64_t id) const {
+  return id - first_id_ < delivered_ ? calls_[id - first_id_] : nullptr;
+}
+
+Status Exchange::settle(Vm& vm, ToolCall& call, ToolCall::State state, Value outcome) {
+  if (call.tool->is_async && &call != awaited_) TRY(settled_.push(vm, &call));
+  call.outcome = outcome;
+  close(call, state);
+  return {};
+}
+
+Outcome Exchange::suspend(Vm& vm, Wait wait, double seconds) {
+  wait_ = wait;
+  wait_seconds_ = seconds;
+  return vm.suspend();
+}
+
+Outcome Exchange::result(Vm& vm, ToolCall& call) {
+  if (call.state != ToolCall::State::Open) return outcome_of(vm, call);
+  awaited_ = &call;
+  return suspend(vm, Wait::Call, std::numeric_limits<double>::infinity());
+}
+
+Outcome Exchange::wait(Vm& vm, double seconds) {
+  bool has_news = delivered_ < calls_.size() || !cancelled_.empty();
+  bool is_over = !settled_.empty() || (seconds <= 0 && open_calls_ == 0);
+  if (is_over && !has_news) return take_settled(vm);
+  return suspend(vm, Wait::AnyCall, is_over ? 0 : seconds);
+}
+
+Outcome Exchange::sleep(Vm& vm, double seconds) { return suspend(vm, Wait::Sleep, seconds); }
+
+bool Exchange::answered() const {
+  if (wait_ == Wait::Call) return awaited_->state != ToolCall::State::Open;
+  return wait_ == Wait::AnyCall && !settled_.empty();
+}
+
+Result<Value> Exchange::wake(Vm& vm) {
+  Wait wait = std::exchange(wait_, Wait::Nothing);
+  if (wait == Wait::Call) return outcome_of(vm, *std::exchange(awaited_, nullptr));
+  return wait == Wait::AnyCall ? take_settled(vm) : Value::none();
+}
+
+Result<Value> Exchange::take_settled(Vm& vm) {
+  List* calls = TRY(List::make(vm, settled_.span()));
+  settled_.truncate(0);
+  return calls;
+}
+
+void Exchange::abandon_calls() {
+  for (ToolCall* call : calls_) {
+    if (call != nullptr) close(*call, ToolCall::State::Cancelled);
+  }
+  forget_closed_calls();
+  cancelled_.clear();
+  settled_.clear();
+  awaited_ = nullptr;
+  wait_ = Wait::Nothing;
+}
+
+void Exchange::trace_calls(Tracer& visit) { visit(calls_, cancelled_, forms_, awaited_, settled_); }
+
+}  // namespace cloche

@@ -1,0 +1,105 @@
+// A script's dealings with its host: tool calls, waits, clocks and entropy.
+#pragma once
+
+#include "vm/protocols.h"
+
+namespace cloche {
+
+// A host function, as a script holds it.
+struct Tool : Native {
+  static const TypeSpec kType;
+
+  Str* name;  // with its namespace: "crm.find"
+  uint32_t index;
+  bool is_async;
+
+  void fields(auto& visit) { visit(name, index, is_async); }
+};
+
+struct ToolCall : Native {
+  static const TypeSpec kType;
+
+  enum class State : uint8_t { Fresh, Open, Returned, Raised, Cancelled };
+
+  const Tool* tool;
+  const Tuple* arguments;  // both are dropped once the host has seen them
+  const Dict* keywords;    // or null
+  Value outcome;
+  uint64_t id;
+  uint32_t line;
+  State state;
+  bool surveyed;  // and no guest code has run since
+
+  void fields(auto& visit) { visit(tool, arguments, keywords, outcome, id, line, state, surveyed); }
+};
+
+// An object of the host, which a script can only hold and pass back.
+struct Handle : Native {
+  static const TypeSpec kType;
+
+  uint64_t number;
+  Str* type_name;
+
+  void fields(auto& visit) { visit(number, type_name); }
+};
+
+// Every Host that runs scripts is an Exchange.
+class Exchange : public Host {
+ public:
+  // Fails in the sandbox that builds the library, which has no host.
+  static Result<Exchange*> of(Vm& vm);
+
+  // The script's clocks, in nanoseconds.
+  virtual int64_t now() = 0;
+  virtual int64_t monotonic() = 0;
+  virtual void entropy(std::span<char> bytes) = 0;
+  // TZif bytes, or None.
+  virtual Result<Value> time_zone(std::string_view name) = 0;
+
+  // Opens a fresh call, which reaches the host at the next wait. See survey.h for `forms`.
+  Status open(Vm& vm, ToolCall& call, const Dict* forms);
+  Status cancel(Vm& vm, ToolCall& call);
+  // What the call returned or raised, after waiting if need be.
+  Outcome result(Vm& vm, ToolCall& call);
+  // The async calls settled since the last time, after waiting up to `seconds` if there is none.
+  Outcome wait(Vm& vm, double seconds);
+  Outcome sleep(Vm& vm, double seconds);
+  size_t open_calls() const { return open_calls_; }
+
+ protected:
+  enum class Wait : uint8_t { Nothing, Call, AnyCall, Sleep };
+
+  ~Exchange() = default;
+
+  // Null unless that call is open and the host has seen it.
+  ToolCall* find_call(uint64_t id) const;
+  Status settle(Vm& vm, ToolCall& call, ToolCall::State state, Value outcome);
+  // Whether a reply has ended the wait.
+  bool answered() const;
+  // Ends the wait, with the waiting builtin's result.
+  Result<Value> wake(Vm& vm);
+  Status add_forms(Vm& vm, const Dict& forms);
+  void abandon_calls();
+  void trace_calls(Tracer& visit);
+
+  Buffer<ToolCall*> calls_;  // by id, from `first_id_`; null once closed
+  size_t delivered_ = 0;     // how many of them the host has seen
+  Buffer<uint64_t> cancelled_;
+  Dict* forms_ = nullptr;  // of the values that the host is about to read
+  uint64_t calls_left_ = 0;
+  Wait wait_ = Wait::Nothing;
+  double wait_seconds_ = 0;
+
+ private:
+  Outcome suspend(Vm& vm, Wait wait, double seconds);
+  void close(ToolCall& call, ToolCall::State state);
+  void forget_closed_calls();
+  Result<Value> take_settled(Vm& vm);
+
+  uint64_t first_id_ = 1;
+  size_t open_calls_ = 0;
+  ToolCall* awaited_ = nullptr;
+  Buffer<Value> settled_;
+};
+
+}  // namespace cloche

@@ -1,0 +1,71 @@
+"""Tool calls that take guest code, and the forms in which objects leave the sandbox."""
+
+import _host
+
+
+def form_of(item: object) -> dict | str:
+    if isinstance(item, dict):
+        return dict(item)
+    if hasattr(type(item), "__dataclass_fields__"):
+        from dataclasses import fields
+
+        return {field.name: getattr(item, field.name) for field in fields(item)}
+    try:
+        return repr(item)
+    except Exception:
+        return object.__repr__(item)
+
+
+def forms_of(value: object) -> dict:
+    forms = {}
+    pending = _host.survey(value, forms)
+    while pending:
+        item = pending.pop()
+        if id(item) not in forms:
+            form = forms[id(item)] = form_of(item)
+            if type(form) is dict:
+                pending += _host.survey(form, forms)
+    return forms
+
+
+def call(request: _host.Call) -> object:
+    _host.start(request, forms_of(request.arguments))
+    return _host.result(request)
+
+
+class Parked:
+    """Hands an open call to the scheduler, which resumes the task once that call is settled."""
+
+    def __init__(self, request: _host.Call) -> None:
+        self.request = request
+
+    def __await__(self):
+        yield self.request
+
+
+async def call_async(request: _host.Call) -> object:
+    _host.start(request, forms_of(request.arguments))
+    try:
+        await Parked(request)
+    except BaseException:
+        _host.cancel(request)
+        raise
+    return _host.result(request)
+
+
+class Record(dict):
+    """A host's dataclass or model. Its fields come before a dict's methods: `order.items`."""
+
+    __module__ = "builtins"
+    __slots__ = ()
+
+    def __getattribute__(self, name: str) -> object:
+        if name in self:
+            return self[name]
+        return dict.__getattribute__(self, name)
+
+    def __setattr__(self, name: str, value: object) -> None:
+        self[name] = value
+
+    def __dir__(self) -> list:
+        return [*dict.keys(self), *dir(dict)]

@@ -1,0 +1,266 @@
+// The life of one cell, from its source to its value, error or stop.
+#include "builtins/library.h"
+#include "builtins/modules/host/survey.h"
+#include "compiler/compiler.h"
+#include "embed/sandbox.h"
+
+namespace cloche {
+
+namespace {
+
+using api::Progress;
+
+// Far off, and small enough to add to a clock's reading.
+constexpr int64_t kForever = int64_t{1} << 62;
+// Describing an error is not the script's own work, so a tight `steps` limit must leave room for it.
+constexpr uint64_t kStepsToReport = 10'000'000;
+
+int64_t nanoseconds(double seconds) {
+  if (!(seconds > 0)) return 0;
+  return seconds < 4e9 ? static_cast<int64_t>(seconds * 1e9) : kForever;
+}
+
+}  // namespace
+
+Sandbox::Sandbox(api::Host& host, api::SessionOptions&& options)
+    : host_(host), options_(std::move(options)), machine_(builtin_library(), this) {
+  machine_.meter().set_poll([](void* self) { return static_cast<Sandbox*>(self)->poll(); }, this);
+  machine_.begin(Meter::kUnlimited, options_.limits.memory);
+  if (collect_always) machine_.collect_always();
+}
+
+void Sandbox::start(std::string_view source, const Program* program,
+                    const api::CellOptions& options) {
+  if (stage_ != Stage::Idle) {
+    machine_.reset();
+    end(Progress::Stopped);
+  }
+  limits_ = options.limits.value_or(options_.limits);
+  last_value_ = options.last_value;
+  output_left_ = limits_.output;
+  calls_left_ = limits_.tool_calls;
+  value_ = {};
+  forms_ = nullptr;
+  report_.clear();
+  stopped_by_ = Stop::None;
+  usage_ = {};
+  interrupted_.store(false, std::memory_order_relaxed);
+  started_ = host_.monotonic();
+  time_limit_ = nanoseconds(limits_.time);
+  wall_deadline_ = started_ + nanoseconds(limits_.wall);
+
+  auto highest = static_cast<uint32_t>(std::min<uint64_t>(limits_.recursion, INT32_MAX));
+  machine_.highest_recursion_limit = highest;
+  wanted_recursion_limit_ = machine_.recursion_limit;
+  machine_.recursion_limit = std::min(wanted_recursion_limit_, highest);
+  machine_.begin(limits_.steps, limits_.memory);
+  stage_ = Stage::Script;
+  if (!load(source, program, options.filename).ok()) exception_ = machine_.raised();
+}
+
+Status Sandbox::load(std::string_view source, const Program* program, std::string_view filename) {
+  Dict& variables = *TRY(globals());
+  ProgramOrigin origin{.filename = filename};
+  Function* top_level = TRY(program != nullptr
+                                ? load_program(machine_, *program, variables, origin)
+                                : load_source(machine_, source, {}, variables, origin));
+  if (top_level->code->shape.kind == CodeKind::Coroutine) stage_ = Stage::MakingCoroutine;
+  return machine_.start(top_level);
+}
+
+Stop Sandbox::poll() {
+  if (stage_ == Stage::Idle) return Stop::None;
+  int64_t now = host_.monotonic();
+  api::Host::Poll wish = host_.poll(now);
+  if (wish == api::Host::Poll::Interrupt || interrupted_.load(std::memory_order_relaxed)) {
+    return Stop::Interrupt;
+  }
+  if (paused_at_) return now >= wall_deadline_ ? Stop::Wall : Stop::None;
+  if (wish == api::Host::Poll::Yield) machine_.request_pause();
+  return now - started_ >= time_limit_ || now >= wall_deadline_ ? Stop::Time : Stop::None;
+}
+
+Progress Sandbox::advance() {
+  if (stage_ == Stage::Idle) return progress_;
+  Next next = resume();
+  while (!next) next = after(machine_.run());
+  return *next;
+}
+
+Sandbox::Next Sandbox::resume() {
+  new_calls_.clear();
+  if (interrupted_.load(std::memory_order_relaxed)) (void)machine_.meter().stop(Stop::Interrupt);
+  if (paused_at_) {
+    int64_t now = host_.monotonic();
+    started_ += now - *paused_at_;
+    paused_at_ = now;
+    if (now >= wall_deadline_) {
+      (void)machine_.meter().stop(wait_ != Wait::Nothing ? Stop::Wall : Stop::Time);
+    }
+  }
+  if (machine_.meter().stopped() != Stop::None) return end_stopped();
+  if (stage_ != Stage::Report && exception_ != nullptr) return after_failure();
+  if (wait_ != Wait::Nothing) {
+    cancelled_.truncate(0);
+    forms_ = nullptr;
+    if (!answered()) {
+      if (*paused_at_ < wake_at_) return Progress::Waiting;
+      // Rounding up makes sure that a timer which was waited for is due.
+      slept_ = std::min(slept_ + nanoseconds(wait_seconds_ + 0.5e-9), kForever - 1);
+    }
+    if (Result<Value> result = wake(machine_); result.ok()) {
+      machine_.reply(result.take());
+    } else {
+      machine_.reply_with_failure();
+    }
+  }
+  paused_at_.reset();
+  return {};
+}
+
+Sandbox::Next Sandbox::after(Halt halt) {
+  switch (halt) {
+    case Halt::Finished:
+      return after_return(machine_.result());
+    case Halt::Waiting:
+      return wait_for_host();
+    case Halt::Paused:
+      return pause(Progress::Yielded);
+    default:
+      return after_failure();
+  }
+}
+
+Sandbox::Next Sandbox::after_return(Value result) {
+  switch (stage_) {
+    case Stage::MakingCoroutine:
+      return enter(Stage::Script, "asyncio._run_top_level"_library, {result});
+    case Stage::Script:
+      value_ = last_value_ == api::LastValue::Drop ? Value::none() : result;
+      if (last_value_ == api::LastValue::Repr && !value_.is_none()) {
+        return enter(Stage::Repr, "builtins.repr"_library, {value_});
+      }
+      return deliver_value();
+    case Stage::Repr:
+      value_ = result;
+      return end(Progress::Finished);
+    case Stage::Forms:
+      forms_ = result.as<Dict>();
+      return deliver_value();
+    default:
+      report_.describe_error(machine_, *exception_, result);
+      return end(Progress::Failed);
+  }
+}
+
+Sandbox::Next Sandbox::deliver_value() {
+  Result<List*> formless = survey(machine_, {&value_, 1}, forms_);
+  if (!formless.ok()) return end_stopped();
+  if (formless.take() == nullptr || stage_ == Stage::Forms) return end(Progress::Finished);
+  return enter(Stage::Forms, "_prelude.tools.forms_of"_library, {value_});
+}
+
+Sandbox::Next Sandbox::after_failure() {
+  if (machine_.meter().stopped() != Stop::None) return end_stopped();
+  if (exception_ == nullptr) exception_ = machine_.raised();
+  CLOCHE_CHECK(exception_ != nullptr);
+  machine_.reset();
+  value_ = {};
+  if (stage_ == Stage::Report) {
+    report_.describe_error(machine_, *exception_, Value::none());
+    return end(Progress::Failed);
+  }
+  if (is_clean_exit(machine_, *exception_)) {
+    value_ = Value::none();
+    return end(Progress::Finished);
+  }
+  usage_.steps = machine_.meter().steps();
+  usage_.peak_memory = machine_.meter().peak();
+  machine_.begin(std::max(limits_.steps, kStepsToReport), limits_.memory);
+  return enter(Stage::Report, "_prelude.errors.report"_library, {exception_});
+}
+
+Sandbox::Next Sandbox::enter(Stage stage, const LibraryName& function,
+                             std::initializer_list<Value> arguments) {
+  stage_ = stage;
+  Result<Value> callee = machine_.resolve(function);
+  if (callee.ok() && machine_.start(callee.take(), {arguments.begin(), arguments.size()}).ok()) {
+    return {};
+  }
+  return after_failure();
+}
+
+Sandbox::Next Sandbox::wait_for_host() {
+  if (!deliver_calls().ok()) return end_stopped();
+  pause(Progress::Waiting);
+  wake_at_ = *paused_at_ + nanoseconds(wait_seconds_);
+  return Progress::Waiting;
+}
+
+Status Sandbox::deliver_calls() {
+  for (; delivered_ < calls_.size(); ++delivered_) {
+    ToolCall* call = calls_[delivered_];
+    if (call == nullptr) continue;
+    const Value arguments[] = {std::exchange(call->arguments, nullptr),
+                               std::exchange(call->keywords, nullptr)};
+    if (!call->surveyed) TRY(survey(machine_, arguments, forms_));
+    TRY(new_calls_.push({call->id, call->tool->index, call->tool->name->view(),
+                         handle(arguments[0]), handle(arguments[1]), call->line}));
+  }
+  return {};
+}
+
+Progress Sandbox::pause(Progress progress) {
+  paused_at_ = host_.monotonic();
+  return progress;
+}
+
+double Sandbox::timeout() const {
+  if (wait_ == Wait::Nothing || answered()) return 0;
+  int64_t left = std::min(wake_at_, wall_deadline_) - host_.monotonic();
+  if (left > kForever / 2) return api::Limits::kForever;
+  return left > 0 ? static_cast<double>(left) / 1e9 : 0;
+}
+
+bool Sandbox::answer(uint64_t id, ToolCall::State state, Value outcome) {
+  ToolCall* call = find_call(id);
+  return call != nullptr && !outcome.is_empty() && settle(machine_, *call, state, outcome).ok();
+}
+
+Progress Sandbox::end_stopped() {
+  stopped_by_ = machine_.meter().stopped();
+  value_ = {};
+  forms_ = nullptr;
+  report_.describe_stop(stopped_by_, limits_, machine_.guest_frame(0));
+  machine_.reset();
+  return end(Progress::Stopped);
+}
+
+Progress Sandbox::end(Progress progress) {
+  Meter& meter = machine_.meter();
+  usage_.time = static_cast<double>(paused_at_.value_or(host_.monotonic()) - started_) / 1e9;
+  if (stage_ != Stage::Report) usage_.steps = meter.steps();
+  usage_.peak_memory = std::max(usage_.peak_memory, meter.peak());
+  if (machine_.recursion_limit == machine_.highest_recursion_limit) {
+    machine_.recursion_limit = std::max(machine_.recursion_limit, wanted_recursion_limit_);
+  }
+  stage_ = Stage::Idle;
+  exception_ = nullptr;
+  paused_at_.reset();
+  new_calls_.clear();
+  abandon_calls();
+  machine_.begin(Meter::kUnlimited, options_.limits.memory);
+  if (stopped_by_ == Stop::Memory || machine_.heap().wants_collection()) {
+    // Too much live data is for the next cell to meet.
+    if (!machine_.collect().ok()) clear_idle_stop();
+  }
+  return progress_ = progress;
+}
+
+void Sandbox::clear_idle_stop() {
+  if (stage_ == Stage::Idle && machine_.meter().stopped() != Stop::None) {
+    machine_.begin(Meter::kUnlimited, options_.limits.memory);
+  }
+}
+
+}  // namespace cloche

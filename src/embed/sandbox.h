@@ -1,0 +1,130 @@
+// What stands behind a Session: the machine, the namespace, and the cell under way.
+#pragma once
+
+#include <atomic>
+
+#include "builtins/modules/host/exchange.h"
+#include "cloche/session.h"
+#include "embed/report.h"
+#include "vm/machine.h"
+
+namespace cloche {
+
+class Sandbox final : public Exchange {
+ public:
+  Sandbox(api::Host& host, api::SessionOptions&& options);
+
+  Machine& machine() { return machine_; }
+  const Dict* forms() const { return forms_; }
+  api::Value handle(Value value) { return {this, value.bits()}; }
+  api::Value handle(Result<Value> made) { return handle(made.ok() ? made.take() : Value()); }
+  // Empty for no value, and for another session's.
+  Value value_of(api::Value handle) const {
+    return handle.sandbox_ == this ? Value::from_bits(handle.bits_) : Value();
+  }
+
+  // --- namespace.cpp ---
+
+  Result<Dict*> globals();
+  Status add_tool(std::string_view name, api::ToolKind kind);
+  Status add_error(std::string_view name, std::string_view base);
+  // A builtin exception class or one from add_error(), or null.
+  Type* find_error(std::string_view name);
+  Value get(std::string_view name) const;
+  Result<Str*> make_str(std::string_view text);
+  std::vector<api::Variable> variables();
+
+  // --- cell.cpp ---
+
+  // Compiles `source` unless there is a `program`.
+  void start(std::string_view source, const Program* program, const api::CellOptions& options);
+  api::Progress advance();
+  void interrupt() { interrupted_.store(true, std::memory_order_relaxed); }
+  // Between cells, lifts a stop that building values has caused.
+  void clear_idle_stop();
+
+  std::span<const api::Call> calls() const { return new_calls_.span(); }
+  std::span<const uint64_t> cancelled() const { return cancelled_.span(); }
+  double timeout() const;
+  bool answer(uint64_t id, ToolCall::State state, Value outcome);
+
+  Value value() const { return value_; }
+  const api::Error& error() const { return report_.error(); }
+  Stop stopped_by() const { return stopped_by_; }
+  const api::Usage& usage() const { return usage_; }
+
+  // For tests: sandboxes made from now on collect at every safe point.
+  static inline bool collect_always = false;
+
+ private:
+  // What the machine is running. Each stage after the script is entered only where it is needed.
+  enum class Stage : uint8_t {
+    Idle,
+    MakingCoroutine,  // of a cell that awaits at its top level
+    Script,
+    Repr,
+    Forms,
+    Report,
+  };
+  // Nothing means that the machine has more to run.
+  using Next = std::optional<api::Progress>;
+
+  // --- requests.cpp ---
+
+  Status write(Stream stream, std::string_view text) override;
+  Result<Module*> find_module(std::string_view name) override;
+  bool allows_module(std::string_view name) override;
+  void trace(Tracer& visit) override;
+  int64_t now() override;
+  int64_t monotonic() override;
+  void entropy(std::span<char> bytes) override;
+  Result<Value> time_zone(std::string_view name) override;
+
+  Result<Dict*> namespace_for(std::string_view dotted_name);
+
+  Status load(std::string_view source, const Program* program, std::string_view filename);
+  Stop poll();
+  Next resume();
+  Next after(Halt halt);
+  Next after_return(Value result);
+  Next after_failure();
+  Next enter(Stage stage, const LibraryName& function, std::initializer_list<Value> arguments);
+  Next deliver_value();
+  Next wait_for_host();
+  Status deliver_calls();
+  api::Progress pause(api::Progress progress);
+  api::Progress end_stopped();
+  api::Progress end(api::Progress progress);
+
+  api::Host& host_;
+  api::SessionOptions options_;
+  Machine machine_;
+  Dict* globals_ = nullptr;
+  Dict* namespaces_ = nullptr;
+  Dict* errors_ = nullptr;
+  uint32_t tool_count_ = 0;
+  int64_t slept_ = 0;  // what a pinned clock has moved by
+  std::atomic<bool> interrupted_ = false;
+
+  Stage stage_ = Stage::Idle;
+  api::Progress progress_ = api::Progress::Finished;
+  api::Limits limits_;
+  api::LastValue last_value_ = api::LastValue::Keep;
+  uint64_t output_left_ = 0;
+  uint32_t wanted_recursion_limit_ = 0;
+  // On the host's monotonic clock. `started_` moves forward by the length of each wait.
+  int64_t started_ = 0;
+  int64_t time_limit_ = 0;
+  int64_t wall_deadline_ = 0;
+  int64_t wake_at_ = 0;
+  std::optional<int64_t> paused_at_;
+  Vec<api::Call, 1> new_calls_{machine_.meter()};
+
+  Value value_;
+  Instance* exception_ = nullptr;
+  Report report_;
+  Stop stopped_by_ = Stop::None;
+  api::Usage usage_;
+};
+
+}  // namespace cloche

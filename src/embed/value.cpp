@@ -1,0 +1,124 @@
+#include "builtins/modules/host/survey.h"
+#include "embed/sandbox.h"
+
+namespace cloche::api {
+
+namespace {
+
+// The plain data behind a handle, or MISSING where there is none.
+cloche::Value open(Sandbox* sandbox, uint64_t bits) {
+  auto value = cloche::Value::from_bits(bits);
+  if (value.is_small_int()) return value;
+  if (!value.is_empty()) value = plain_form(sandbox->machine(), value, sandbox->forms());
+  return value.is_empty() ? cloche::Value::missing() : value;
+}
+
+bool is_sequence(cloche::Value value) { return value.is<List>() || value.is<Tuple>(); }
+
+}  // namespace
+
+Value::Kind Value::kind() const {
+  cloche::Value value = open(sandbox_, bits_);
+  if (is_int(value)) return Kind::Int;
+  if (value.is<Str>()) return Kind::Str;
+  if (is_float(value)) return Kind::Float;
+  if (value.is_none() || bits_ == 0) return Kind::None;
+  if (value.is_bool()) return Kind::Bool;
+  if (value.is<List>()) return Kind::List;
+  if (value.is<Dict>()) return Kind::Dict;
+  if (value.is<Tuple>()) return Kind::Tuple;
+  if (value.is<Bytes>()) return Kind::Bytes;
+  if (value.is<Set>()) return Kind::Set;
+  if (value.is<FrozenSet>()) return Kind::FrozenSet;
+  return value.is<Handle>() ? Kind::Handle : Kind::Opaque;
+}
+
+std::string_view Value::type() const {
+  return bits_ != 0 ? sandbox_->machine().type_of(sandbox_->value_of(*this)).name->view() : "";
+}
+
+bool Value::as_bool() const { return cloche::Value::from_bits(bits_).is_true(); }
+
+std::optional<int64_t> Value::as_int() const {
+  cloche::Value value = open(sandbox_, bits_);
+  if (value.is_small_int()) return value.as_small_int();
+  BigInt number = as_big_int();
+  if (number.magnitude.size() != 2) return {};
+  uint64_t magnitude = number.magnitude[0] | uint64_t{number.magnitude[1]} << 32;
+  if (magnitude > uint64_t{INT64_MAX} + (number.negative ? 1 : 0)) return {};
+  return static_cast<int64_t>(number.negative ? 0 - magnitude : magnitude);
+}
+
+BigInt Value::as_big_int() const {
+  const auto* number = open(sandbox_, bits_).as<cloche::BigInt>();
+  return number != nullptr ? BigInt{number->negative, number->limbs()} : BigInt{};
+}
+
+double Value::as_float() const {
+  cloche::Value value = open(sandbox_, bits_);
+  return is_float(value) ? float_of(value) : 0;
+}
+
+std::string_view Value::as_text() const {
+  cloche::Value value = open(sandbox_, bits_);
+  if (value.is_missing() && bits_ != 0) {
+    value = find_form(sandbox_->machine(), sandbox_->value_of(*this), sandbox_->forms());
+    if (value.is_empty()) return {};
+    value = unwrap(value);
+  }
+  if (const Str* text = value.as<Str>()) return text->view();
+  std::string_view bytes;
+  return get_bytes(value, bytes) ? bytes : "";
+}
+
+uint64_t Value::as_handle() const {
+  const Handle* handle = open(sandbox_, bits_).as<Handle>();
+  return handle != nullptr ? handle->number : 0;
+}
+
+size_t Value::size() const {
+  cloche::Value value = open(sandbox_, bits_);
+  if (is_sequence(value)) return items_of(value).size();
+  if (const Dict* dict = value.as<Dict>()) return dict->size();
+  return value.is<AnySet>() ? value.as<AnySet>()->size() : 0;
+}
+
+Value Value::operator[](size_t index) const {
+  cloche::Value value = open(sandbox_, bits_);
+  if (!is_sequence(value) || index >= items_of(value).size()) return {};
+  return sandbox_->handle(items_of(value)[index]);
+}
+
+Value Value::operator[](std::string_view key) const {
+  const Dict* dict = open(sandbox_, bits_).as<Dict>();
+  return dict != nullptr ? sandbox_->handle(dict->get(constant_str(key))) : Value();
+}
+
+Value::Iterator Value::begin() const {
+  Iterator first;
+  first.container_ = {sandbox_, open(sandbox_, bits_).bits()};
+  return ++first;
+}
+
+Value::Iterator Value::end() const { return {}; }
+
+Value::Iterator& Value::Iterator::operator++() {
+  Sandbox* sandbox = container_.sandbox_;
+  auto container = cloche::Value::from_bits(container_.bits_);
+  item_ = mapped_ = {};
+  if (!container_) return *this;
+  if (const Dict* dict = container.as<Dict>()) {
+    while (!item_ && next_ < dict->entries().size()) {
+      const Dict::Entry& entry = dict->entries()[next_++];
+      item_ = sandbox->handle(entry.key);
+      mapped_ = sandbox->handle(entry.value);
+    }
+  } else if (const AnySet* set = container.as<AnySet>()) {
+    while (!item_ && next_ < set->table.size()) item_ = sandbox->handle(set->table[next_++].key);
+  } else if (is_sequence(container) && next_ < items_of(container).size()) {
+    item_ = sandbox->handle(items_of(container)[next_++]);
+  }
+  return *this;
+}
+
+}  // namespace cloche::api
