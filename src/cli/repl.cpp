@@ -24,7 +24,8 @@ Read read_line(const char* prompt, std::string& line) {
 
 // Whether a bracket or a string is open, or the last line is continued.
 bool is_unfinished(const SyntaxError& error) {
-  for (std::string_view sign : {"was never closed", "unterminated triple-quoted", "unexpected EOF"}) {
+  for (std::string_view sign :
+       {"was never closed", "unterminated triple-quoted", "unexpected EOF"}) {
     if (error.message.find(sign) != sign.npos) return true;
   }
   return false;
@@ -35,7 +36,8 @@ bool wants_more(std::string_view cell, std::string_view last_line, bool& in_bloc
   Program program = Program::compile(cell);
   const SyntaxError* error = program.error();
   if (error != nullptr && is_unfinished(*error)) return true;
-  if (cell.starts_with('@') || (error != nullptr && error->message.starts_with("expected an indented"))) {
+  if (cell.starts_with('@') ||
+      (error != nullptr && error->message.starts_with("expected an indented"))) {
     in_block = true;
   }
   return in_block && last_line.find_first_not_of(" \t") != last_line.npos;

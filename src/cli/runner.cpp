@@ -12,7 +12,7 @@ namespace {
 volatile std::sig_atomic_t interrupted = 0;
 
 void catch_interrupts() {
-  struct sigaction action {};
+  struct sigaction action{};
   action.sa_handler = [](int) { interrupted = 1; };
   sigaction(SIGINT, &action, nullptr);
 }
@@ -111,7 +111,9 @@ void Runner::show_json(Progress progress) {
 
   JsonWriter json;
   json.text("status", finished ? "ok" : failed ? "error" : "stopped");
-  json.text_or_null("value", !finished ? "" : repr.kind() == Value::Kind::Str ? repr.as_text() : "None");
+  json.text_or_null("value", !finished                         ? ""
+                             : repr.kind() == Value::Kind::Str ? repr.as_text()
+                                                               : "None");
   json.text("stdout", stdout_);
   json.text("stderr", stderr_);
   if (failed) {

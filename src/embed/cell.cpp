@@ -12,7 +12,8 @@ using api::Progress;
 
 // Far off, and small enough to add to a clock's reading.
 constexpr int64_t kForever = int64_t{1} << 62;
-// Describing an error is not the script's own work, so a tight `steps` limit must leave room for it.
+// Describing an error is not the script's own work, so a tight `steps` limit must leave room for
+// it.
 constexpr uint64_t kStepsToReport = 10'000'000;
 
 int64_t nanoseconds(double seconds) {
@@ -61,9 +62,9 @@ void Sandbox::start(std::string_view source, const Program* program,
 Status Sandbox::load(std::string_view source, const Program* program, std::string_view filename) {
   Dict& variables = *TRY(globals());
   ProgramOrigin origin{.filename = filename};
-  Function* top_level = TRY(program != nullptr
-                                ? load_program(machine_, *program, variables, origin)
-                                : load_source(machine_, source, {}, variables, origin));
+  Function* top_level =
+      TRY(program != nullptr ? load_program(machine_, *program, variables, origin)
+                             : load_source(machine_, source, {}, variables, origin));
   if (top_level->code->shape.kind == CodeKind::Coroutine) stage_ = Stage::MakingCoroutine;
   return machine_.start(top_level);
 }

@@ -16,8 +16,13 @@ Program Program::compile(std::string_view source, const Limits& limits) {
   if (auto compiled = compile_source(made->arena, made->source, {}, fault); compiled.ok()) {
     made->program = compiled.take();
   } else {
-    made->error = {kTypes[static_cast<size_t>(fault.kind)], fault.message, fault.text, fault.line,
-                   fault.column, fault.end_line, fault.end_column};
+    made->error = {kTypes[static_cast<size_t>(fault.kind)],
+                   fault.message,
+                   fault.text,
+                   fault.line,
+                   fault.column,
+                   fault.end_line,
+                   fault.end_column};
   }
   Program program;
   program.compiled_ = std::move(made);

@@ -119,8 +119,9 @@ void Report::describe_briefly(Vm& vm, Instance& exception) {
   if (innermost != nullptr) {
     const Code& code = *innermost->code;
     point_at(code, innermost->line);
-    traceback_ = fmt::format("  File \"{}\", line {}, in {}\n    {}\n", clipped(code.filename->view()),
-                             error_.line, clipped(code.name->view()), source_line_);
+    traceback_ =
+        fmt::format("  File \"{}\", line {}, in {}\n    {}\n", clipped(code.filename->view()),
+                    error_.line, clipped(code.name->view()), source_line_);
   }
   error_.traceback = traceback_ += fmt::format("{}: {}\n", type_, message_);
 }

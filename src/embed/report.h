@@ -17,7 +17,8 @@ class Report {
   const api::Error& error() const { return error_; }
   void clear();
 
-  // `parts` is what _prelude.errors.report gave. Without them, only what takes no guest code is said.
+  // `parts` is what _prelude.errors.report gave. Without them, only what takes no guest code is
+  // said.
   void describe_error(Vm& vm, Instance& exception, Value parts);
   void describe_stop(Stop stop, const api::Limits& limits, const FrameView& frame);
 
