@@ -1,0 +1,25 @@
+"""Recognising a class by the methods that it has."""
+
+from _core import MISSING, lookup
+
+
+def has_methods(cls: type, names) -> bool:
+    """None takes a method away, as in `__hash__ = None`."""
+    for name in names:
+        found = lookup(cls, name)
+        if found is MISSING or found is None:
+            return False
+    return True
+
+
+def recognized_by(*methods: str):
+    """Makes every class that has all of `methods` count as a subclass of the decorated one."""
+
+    def decorate(abstract: type) -> type:
+        def __subclasshook__(cls: type, candidate: type):
+            return (cls is abstract and has_methods(candidate, methods)) or NotImplemented
+
+        abstract.__subclasshook__ = classmethod(__subclasshook__)
+        return abstract
+
+    return decorate
