@@ -1,6 +1,7 @@
 #include "compiler/compiler.h"
 
 #include "compiler/generator.h"
+#include "compiler/verifier.h"
 #include "parser/parser.h"
 
 namespace cloche {
@@ -21,7 +22,13 @@ Result<const Program*> compile_source(Arena& arena, std::string_view text, Compi
   StringId name = TRY(source.strings().intern("<module>"));
   const CodeUnit* unit = Generator(generation, nullptr, *scope, name, 1).top_level(module.body);
   if (unit == nullptr) return Failure{};
-  return arena.make<Program>(source.text(), source.strings().all(), unit);
+  const Program* program = TRY(arena.make<Program>(source.text(), source.strings().all(), unit));
+#ifndef NDEBUG
+  // A meter of its own keeps step counts the same in every build.
+  Meter unlimited;
+  CLOCHE_CHECK(TRY(verify(unlimited, *program)).empty());
+#endif
+  return program;
 }
 
 }  // namespace cloche

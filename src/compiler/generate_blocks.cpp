@@ -215,10 +215,11 @@ void Generator::except_star_clauses(Try& node, Label& end) {
 
 void Generator::with_items(With& node, WithItem& item) {
   if (!enter(item)) return;
-  load(node.is_async ? Intrinsic::AsyncContextMethods : Intrinsic::ContextMethods);
+  load(Intrinsic::ContextMethods);
   expression(*item.manager);
   locate(item);
-  emit(Op::Call, 1);
+  load_bool(node.is_async);
+  emit(Op::Call, 2);
   emit(Op::Unpack, 2);
   emit(Op::Call, 0);
   if (node.is_async) await();

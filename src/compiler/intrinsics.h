@@ -22,21 +22,20 @@ namespace cloche {
   X(PublicNames, "_core.public_names")                                 \
   X(CopyNames, "_prelude.syntax.copy_names")                           \
   X(DeleteName, "_prelude.syntax.delete_name")                         \
-  X(ExtendList, "_prelude.syntax.extend_list")                         \
+  X(ExtendList, "_syntax.extend_list")                                 \
   X(UpdateSet, "_prelude.syntax.update_set")                           \
-  X(UpdateDict, "_prelude.syntax.update_dict")                         \
-  X(MergeKeywords, "_prelude.syntax.merge_keywords")                   \
-  X(UnpackStarred, "_prelude.syntax.unpack_starred")                   \
+  X(UpdateDict, "_syntax.update_dict")                                 \
+  X(MergeKeywords, "_syntax.merge_keywords")                           \
+  X(UnpackStarred, "_syntax.unpack_starred")                           \
   X(ConstantSet, "_prelude.syntax.constant_set")                       \
-  X(ContextMethods, "_prelude.syntax.context_methods")                 \
-  X(AsyncContextMethods, "_prelude.syntax.async_context_methods")      \
+  X(ContextMethods, "_syntax.context_methods")                         \
   X(ExitWithException, "_prelude.syntax.exit_with_exception")          \
   X(AsyncIterator, "_prelude.syntax.async_iterator")                   \
   X(AsyncNext, "_prelude.syntax.async_next")                           \
-  X(MatchSequence, "_prelude.patterns.match_sequence")                 \
-  X(MatchMapping, "_prelude.patterns.match_mapping")                   \
-  X(MatchClass, "_prelude.patterns.match_class")                       \
-  X(SplitBegin, "_prelude.except_star.split_begin")                    \
+  X(MatchSequence, "_syntax.match_sequence")                           \
+  X(MatchMapping, "_syntax.match_mapping")                             \
+  X(MatchClass, "_syntax.match_class")                                 \
+  X(SplitBegin, "_prelude.except_star.Splitter")                       \
   X(SplitMatch, "_prelude.except_star.split_match")                    \
   X(SplitCollect, "_prelude.except_star.split_collect")                \
   X(SplitEnd, "_prelude.except_star.split_end")                        \

@@ -5,7 +5,7 @@
 #include "support/unicode.h"
 #include "support/utf8.h"
 
-namespace cloche {
+namespace cloche::syntax {
 namespace {
 
 using enum TokenKind;
@@ -544,4 +544,4 @@ Status Lexer::punctuation() {
 
 Status tokenize(Source& source, Tokens& tokens) { return Lexer(source, tokens).run(); }
 
-}  // namespace cloche
+}  // namespace cloche::syntax

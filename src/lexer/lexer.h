@@ -5,11 +5,11 @@
 #include "lexer/token.h"
 #include "support/vec.h"
 
-namespace cloche {
+namespace cloche::syntax {
 
 using Tokens = Vec<Token, 128>;
 
 // Brackets balance in the result, every logical line ends in Newline, and the last token is End.
 Status tokenize(Source& source, Tokens& tokens);
 
-}  // namespace cloche
+}  // namespace cloche::syntax

@@ -2,7 +2,7 @@
 
 #include "support/utf8.h"
 
-namespace cloche {
+namespace cloche::syntax {
 namespace {
 
 constexpr size_t kMaxSourceBytes = size_t{1} << 30;
@@ -107,4 +107,4 @@ Failure Source::fail_too_complex(Location where) {
   return fail(where, {"source is nested too deeply to compile"});
 }
 
-}  // namespace cloche
+}  // namespace cloche::syntax

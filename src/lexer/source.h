@@ -8,7 +8,7 @@
 #include "support/arena.h"
 #include "support/diagnostic.h"
 
-namespace cloche {
+namespace cloche::syntax {
 
 // A range of bytes in the source, and the line that a traceback shows for it.
 struct Location {
@@ -80,4 +80,4 @@ class Source {
   uintptr_t stack_base_;
 };
 
-}  // namespace cloche
+}  // namespace cloche::syntax

@@ -1,6 +1,6 @@
 #include "lexer/string_table.h"
 
-namespace cloche {
+namespace cloche::syntax {
 namespace {
 
 uint32_t hash_of(std::string_view text) {
@@ -57,4 +57,4 @@ Status StringTable::grow() {
   return {};
 }
 
-}  // namespace cloche
+}  // namespace cloche::syntax

@@ -6,7 +6,7 @@
 
 #include "support/arena.h"
 
-namespace cloche {
+namespace cloche::syntax {
 
 using StringId = uint32_t;
 
@@ -37,4 +37,4 @@ class StringTable {
   uint32_t capacity_ = 0;
 };
 
-}  // namespace cloche
+}  // namespace cloche::syntax

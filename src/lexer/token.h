@@ -4,7 +4,7 @@
 
 #include "lexer/source.h"
 
-namespace cloche {
+namespace cloche::syntax {
 
 // clang-format off
 #define CLOCHE_KEYWORDS(X)                                                                       \
@@ -51,4 +51,4 @@ struct Token {
   Location where;
 };
 
-}  // namespace cloche
+}  // namespace cloche::syntax
