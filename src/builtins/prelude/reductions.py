@@ -4,6 +4,8 @@ The loops for min and max mirror each other, since a comparison passed as a func
 call for each item.
 """
 
+# ruff: noqa: FURB136, PLR1730
+
 from _core import MISSING, source
 from _reductions import absorb, start_real_sum, total_of
 
@@ -66,7 +68,7 @@ def least_after(items, best, item):
 
 def _least_from(items, best):
     for item in items:
-        if item < best:  # noqa: PLR1730
+        if item < best:
             best = item
     return best
 
@@ -100,7 +102,7 @@ def greatest_after(items, best, item):
 
 def _greatest_from(items, best):
     for item in items:
-        if item > best:  # noqa: PLR1730
+        if item > best:
             best = item
     return best
 
@@ -137,3 +139,20 @@ def all_true(items):
 
 def all_after(items, item):
     return all_true(items) if item else False
+
+
+def fold(function, iterable, total):
+    """functools.reduce"""
+    try:
+        items = source(iterable)
+    except TypeError:
+        raise TypeError("reduce() arg 2 must support iteration") from None
+    if total is MISSING:
+        for first in items:
+            total = first
+            break
+        else:
+            raise TypeError("reduce() of empty iterable with no initial value")
+    for item in items:
+        total = function(total, item)
+    return total
