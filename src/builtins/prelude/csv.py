@@ -1,0 +1,9 @@
+"""The part of writing CSV that runs guest code."""
+
+from _csv import format_record
+
+
+def format_any_record(dialect, values, _texts: None) -> str:
+    values = tuple(values)
+    texts = [value if value is None or isinstance(value, str) else str(value) for value in values]
+    return format_record(dialect, values, tuple(texts))

@@ -1,0 +1,70 @@
+"""Drives the native JSON parser and writer, and runs the guest code that they pause for."""
+
+from _json import Writer
+
+
+def parse(parser):
+    value = parser.advance(None)
+    while (hook := parser.waiting_on) is not None:
+        value = parser.advance(hook(value))
+    return value
+
+
+def refuse(message: str, text: str, position: int) -> None:
+    from json.decoder import JSONDecodeError
+
+    raise JSONDecodeError(message, text, position)
+
+
+def write(
+    value,
+    default,
+    indent: int | str | None,
+    separators: tuple[str, str],
+    skipkeys: bool,
+    ensure_ascii: bool,
+    check_circular: bool,
+    allow_nan: bool,
+    sort_keys: bool,
+) -> str:
+    if indent is not None and not isinstance(indent, str):
+        indent = " " * indent
+    between_items, after_key = separators
+    writer = Writer(
+        indent,
+        between_items,
+        after_key,
+        skipkeys,
+        ensure_ascii,
+        check_circular,
+        allow_nan,
+        sort_keys,
+    )
+    try:
+        while (text := writer.advance(value)) is None:
+            if not writer.needs_items:
+                value = default(writer.subject)
+            elif sort_keys:
+                value = sorted(writer.subject.items())
+            else:
+                value = list(writer.subject.items())
+    except BaseException as error:
+        for container, *key in reversed(writer.trail()):
+            part = f"item {key[0]!r}" if key else "object"
+            error.add_note(f"when serializing {_qualified_name(type(container))} {part}")
+        raise
+    return text
+
+
+def _qualified_name(cls: type) -> str:
+    if cls.__module__ in ("builtins", "__main__"):
+        return cls.__qualname__
+    return f"{cls.__module__}.{cls.__qualname__}"
+
+
+def not_serializable(value) -> None:
+    raise TypeError(f"Object of type {value.__class__.__name__} is not JSON serializable")
+
+
+def usual_separators(indent: int | str | None) -> tuple[str, str]:
+    return (", ", ": ") if indent is None else (",", ": ")
