@@ -1,11 +1,6 @@
 # One library for each folder of src/, linked to the layers that it may include.
 function(cloche_layer name)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/${name}/*.cpp)
-  if(NOT sources)
-    add_library(cloche_${name} INTERFACE)
-    target_link_libraries(cloche_${name} INTERFACE ${ARGN})
-    return()
-  endif()
   add_library(cloche_${name} STATIC ${sources})
   target_include_directories(cloche_${name} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/src>)
   # Fused multiply-add would round differently from CPython.
@@ -13,13 +8,14 @@ function(cloche_layer name)
     -fno-exceptions -fno-rtti -fno-strict-aliasing -ffp-contract=off
     -Wall -Wextra -Wno-missing-field-initializers)
   target_link_libraries(cloche_${name} PUBLIC ${ARGN})
+  set(CLOCHE_LAYERS ${CLOCHE_LAYERS} cloche_${name} PARENT_SCOPE)
 endfunction()
 
-cloche_layer(support fmt::fmt)
+cloche_layer(support cloche_fmt)
 cloche_layer(lexer cloche_support)
 cloche_layer(parser cloche_lexer)
 cloche_layer(compiler cloche_parser)
-cloche_layer(regex cloche_support re2::re2)
+cloche_layer(regex cloche_support cloche_re2)
 cloche_layer(vm cloche_compiler)
 cloche_layer(builtins cloche_vm cloche_regex)
 
@@ -33,10 +29,6 @@ add_custom_command(OUTPUT ${embedded_sources}
 target_sources(cloche_builtins PRIVATE ${embedded_sources})
 
 cloche_layer(embed cloche_builtins)
-target_include_directories(cloche_embed PUBLIC ${PROJECT_SOURCE_DIR}/include)
-
-file(GLOB cli_sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/cli/*.cpp)
-add_executable(cloche ${cli_sources})
-target_compile_definitions(cloche PRIVATE CLOCHE_VERSION="${PROJECT_VERSION}")
-target_compile_options(cloche PRIVATE -fno-exceptions -fno-rtti -Wall -Wextra)
-target_link_libraries(cloche PRIVATE cloche_embed)
+target_include_directories(cloche_embed PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
+target_compile_features(cloche_embed INTERFACE cxx_std_20)
+add_library(cloche::cloche ALIAS cloche_embed)

@@ -1,9 +1,6 @@
 #include "embed/compiled.h"
-#include "support/vec.h"
 
-#if __has_include("compiler/disassembler.h")
 #include "compiler/disassembler.h"
-#endif
 
 namespace cloche::api {
 
@@ -42,9 +39,7 @@ std::string_view Program::source() const { return compiled_->source; }
 std::string Program::disassemble() const {
   Meter meter;
   Text text(meter);
-#if __has_include("compiler/disassembler.h")
   if (!ok() || !cloche::disassemble(*compiled_->program, text).ok()) return {};
-#endif
   return std::string(text.view());
 }
 

@@ -12,7 +12,7 @@ def form_of(item: object) -> dict | str:
         return {field.name: getattr(item, field.name) for field in fields(item)}
     try:
         return repr(item)
-    except Exception:
+    except Exception:  # noqa: BLE001
         return object.__repr__(item)
 
 

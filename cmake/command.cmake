@@ -1,0 +1,17 @@
+file(GLOB command_sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/cli/*.cpp)
+add_executable(cloche ${command_sources})
+target_compile_definitions(cloche PRIVATE CLOCHE_VERSION="${PROJECT_VERSION}")
+target_compile_options(cloche PRIVATE -fno-exceptions -fno-rtti -Wall -Wextra)
+target_link_libraries(cloche PRIVATE cloche::cloche)
+
+# Loading shared libraries would take longer than most scripts do.
+if(CLOCHE_RE2_IS_STATIC AND NOT CLOCHE_SANITIZE AND NOT CMAKE_BUILD_TYPE STREQUAL "Debug")
+  include(CheckLinkerFlag)
+  check_linker_flag(CXX "-static-pie" CLOCHE_HAS_STATIC_PIE)
+  check_linker_flag(CXX "-static-libstdc++;-static-libgcc" CLOCHE_HAS_STATIC_RUNTIME)
+  if(CLOCHE_HAS_STATIC_PIE)
+    target_link_options(cloche PRIVATE -static-pie)
+  elseif(CLOCHE_HAS_STATIC_RUNTIME)
+    target_link_options(cloche PRIVATE -static-libstdc++ -static-libgcc)
+  endif()
+endif()

@@ -1,0 +1,177 @@
+"""Advice that helps whoever wrote a script to fix it in one try."""
+
+import builtins
+
+from _core import MISSING
+from _host import Handle
+from _system import clues, has_module, module_names, names_in_scope
+
+MOST_CANDIDATES = 750
+LONGEST_NAME = 40
+MOST_KEYS_SHOWN = 12
+
+NO_OUTSIDE = "The sandbox has no files, network or processes: use the tools that the host provides."
+NO_THREADS = "There are no threads or processes here. Use asyncio to wait for many things at once."
+NO_FINALIZERS = "Objects have no finalizers here. Clean up in a with or finally block."
+NO_WEAK_REFERENCES = "There are no weak references here. Hold an ordinary one."
+NO_FRAMES = "Frame and code objects are left out of the sandbox on purpose."
+NO_PACKAGES = "Packages cannot be installed here. Use lists, dicts and the built-in modules."
+AWAIT = "That is a coroutine: did you forget to await it?"
+
+
+def by_name(advice: dict[str, str]) -> dict[str, str]:
+    return {name: text for names, text in advice.items() for name in names.split()}
+
+
+NAMES = by_name(
+    {
+        "open __file__": NO_OUTSIDE,
+        "input": "Nobody is at a keyboard. Data comes in as variables and from the host's tools.",
+        "memoryview": "memoryview is left out on purpose. Slice the bytes or bytearray itself.",
+        "compile breakpoint": NO_FRAMES,
+        "exit quit": "Use sys.exit().",
+        "null nil undefined": "Did you mean None?",
+    }
+)
+ATTRIBUTES = by_name(
+    {
+        "__code__ gi_frame gi_code cr_frame cr_code ag_frame ag_code tb_frame _getframe": NO_FRAMES,
+        "__globals__ __builtins__": "A function's globals are left out on purpose. Use globals().",
+        "__subclasses__": "Classes keep no list of subclasses. Collect them in __init_subclass__.",
+        "__weakref__": NO_WEAK_REFERENCES,
+        "__del__": NO_FINALIZERS,
+    }
+)
+MODULES = by_name(
+    {
+        "os pathlib shutil glob tempfile subprocess socket ssl select signal sqlite3 http smtplib "
+        "urllib urllib3 requests httpx aiohttp boto3 webbrowser": NO_OUTSIDE,
+        "threading _thread multiprocessing concurrent": NO_THREADS,
+        "weakref": NO_WEAK_REFERENCES,
+        "gc atexit": NO_FINALIZERS,
+        "inspect dis pdb marshal": NO_FRAMES,
+        "pickle shelve": "Use json to turn data into text.",
+        "numpy pandas scipy sklearn matplotlib polars sympy torch pip": NO_PACKAGES,
+    }
+)
+
+
+def distance(left: str, right: str) -> int:
+    """The insertions, deletions, replacements and swaps that turn one into the other."""
+    older, old = [], list(range(len(right) + 1))
+    for i, letter in enumerate(left):
+        row = [i + 1]
+        for j, other in enumerate(right):
+            cost = min(old[j] + (letter != other), old[j + 1] + 1, row[j] + 1)
+            if i and j and letter == right[j - 1] and other == left[i - 1]:
+                cost = min(cost, older[j - 1] + 1)
+            row.append(cost)
+        older, old = old, row
+    return old[-1]
+
+
+def folded(name: str) -> str:
+    return name.lower().replace("_", "").replace("-", "").replace(" ", "")
+
+
+def nearest(wanted: str, candidates: object) -> str | None:
+    if len(wanted) > LONGEST_NAME:
+        return None
+    target = folded(wanted)
+    letters = set(target)
+    best, to_beat = None, min((len(target) + 1) // 3, 3) + 1
+    for _, name in zip(range(MOST_CANDIDATES), candidates):
+        if type(name) is not str or name == wanted or len(name) > LONGEST_NAME:
+            continue
+        if name.startswith(".") or (name.startswith("__") and not wanted.startswith("_")):
+            continue
+        other = folded(name)
+        if abs(len(other) - len(target)) < to_beat and len(letters - set(other)) < to_beat:
+            cost = distance(target, other)
+            if cost < to_beat:
+                best, to_beat = name, cost
+    return best
+
+
+def suggest(wanted: object, candidates: object) -> str:
+    found = nearest(wanted, candidates) if type(wanted) is str else None
+    return "" if found is None else f"Did you mean {found!r}?"
+
+
+def key_text(key: object) -> str:
+    if type(key) is str:
+        return key[:LONGEST_NAME] if key[:LONGEST_NAME].isidentifier() else repr(key[:LONGEST_NAME])
+    is_short = key is None or (type(key) in (int, bool, float) and abs(key) < 1e30)
+    return repr(key) if is_short else f"<{type(key).__name__}>"
+
+
+def describe_keys(mapping: dict) -> str:
+    shown = [key_text(key) for _, key in zip(range(MOST_KEYS_SHOWN), dict.keys(mapping))]
+    if not shown:
+        return "That dict is empty."
+    others = dict.__len__(mapping) - len(shown)
+    more = f" and {others} more" if others else ""
+    return f"That dict has the key{'s' if len(shown) > 1 else ''} {', '.join(shown)}{more}."
+
+
+def key_hint(key: object, mapping: object) -> str:
+    if not isinstance(mapping, dict):
+        return ""
+    guess = suggest(key, dict.keys(mapping))
+    if type(key) is int and abs(key) < 1e30 and str(key) in mapping:
+        guess = f"Did you mean {str(key)!r}?"
+    elif type(key) is str and len(key) < 30 and key.isdecimal() and int(key) in mapping:
+        guess = f"Did you mean {int(key)}?"
+    return f"{describe_keys(mapping)} {guess}".rstrip()
+
+
+def name_hint(name: str, traceback: object) -> str:
+    if name in NAMES:
+        return NAMES[name]
+    if name in module_names():
+        return f"Did you forget to import {name!r}?"
+    return MODULES.get(name) or suggest(name, [*names_in_scope(traceback), *dir(builtins)])
+
+
+def attribute_hint(name: str, owner: object) -> str:
+    if name in ATTRIBUTES:
+        return ATTRIBUTES[name]
+    if type(owner) is Handle:
+        return "That is an object of the host. A script can only pass it back to a tool."
+    if isinstance(owner, dict) and name in owner:
+        return f"That is a dict: write [{name!r}]."
+    return "" if owner is MISSING or owner is None else suggest(name, dir(owner))
+
+
+def module_hint(name: str) -> str:
+    available = sorted(module_names())
+    listing = (
+        f"Modules here: {', '.join(available)}." if available else "No module can be imported."
+    )
+    if has_module(name):
+        return f"The host does not allow {name!r}. {listing}"
+    advice = MODULES.get(name.partition(".")[0], "")
+    if advice and advice != NO_PACKAGES:
+        return advice
+    return f"{advice or suggest(name, available)} {listing}".lstrip()
+
+
+def hint_for(error: BaseException, message: str) -> str:
+    while isinstance(error, BaseExceptionGroup):
+        error = error.exceptions[0]
+    given, wanted, searched = clues(error)
+    if given is not MISSING:
+        return given
+    if isinstance(error, (TypeError, AttributeError)) and "'coroutine'" in message:
+        return AWAIT
+    if isinstance(error, RecursionError):
+        return "Look for a missing base case, use a loop, or call sys.setrecursionlimit()."
+    if isinstance(error, KeyError):
+        return key_hint(wanted, searched)
+    if type(wanted) is not str or isinstance(error, UnboundLocalError):
+        return ""
+    if isinstance(error, NameError):
+        return name_hint(wanted, error.__traceback__)
+    if isinstance(error, ModuleNotFoundError):
+        return module_hint(wanted)
+    return attribute_hint(wanted, searched)
