@@ -17,6 +17,16 @@ uint32_t first_line(const Definition& node) {
   return (node.decorators.empty() ? node.where : node.decorators.first->where).line;
 }
 
+bool may_skip_annotations(Class& node) {
+  uint32_t certain = 0;
+  for (Node& statement : node.body) {
+    if (statement.is(Kind::AnnotatedAssign) &&
+        statement.as<AnnotatedAssign>().annotation->number > 0)
+      ++certain;
+  }
+  return certain < node.annotations.items.size;
+}
+
 constexpr uint32_t bit(FunctionPart part) { return 1U << static_cast<uint32_t>(part); }
 
 }  // namespace
@@ -197,9 +207,18 @@ Assembly Generator::class_body(Class& node) {
     load(doc);
     store_in_namespace(intern("__doc__"));
   }
+  if (may_skip_annotations(node)) {
+    reached_annotations_ = code_.take_temporaries(1);
+    emit(Op::BuildSet, 0);
+    emit(Op::StoreLocal, reached_annotations_);
+  }
   statements(node.body);
   if (!node.annotations.items.empty()) {
     annotations(node.annotations, node.where.line);
+    if (reached_annotations_ != 0) {
+      emit(Op::LoadLocal, reached_annotations_);
+      emit(Op::BuildList, 2);
+    }
     store_in_namespace(intern("__annotate__"));
   }
   if (Symbol* cell = node.scope->class_cell) {
@@ -255,7 +274,7 @@ void Generator::load_annotation_texts(Annotations& node) {
   auto item = node.items.begin();
   for (size_t at = 0; at < texts.size(); at += 2, ++item) {
     texts[at] = {Constant::Kind::Str, (*item).name};
-    texts[at + 1] = {Constant::Kind::Str, intern(source_.text((*item).where))};
+    texts[at + 1] = {Constant::Kind::Str, intern((*item).text)};
   }
   load({.kind = Constant::Kind::Tuple, .items = texts});
 }

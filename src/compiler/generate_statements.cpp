@@ -159,6 +159,12 @@ void Generator::augmented_assign(AugmentedAssign& node) {
 }
 
 void Generator::annotated_assign(AnnotatedAssign& node) {
+  if (reached_annotations_ != 0 && node.annotation->number != 0) {
+    emit(Op::LoadLocal, reached_annotations_);
+    load_integer(node.annotation->number - 1);
+    emit(Op::SetAdd, 1);
+    emit(Op::Pop);
+  }
   if (node.value != nullptr) {
     expression(*node.value);
     return store(*node.target);

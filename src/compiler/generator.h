@@ -198,6 +198,8 @@ class Generator {
   StringId name_;
   StringId qualified_name_;
   Block* block_ = nullptr;
+  // In a class body that may skip annotations: the temporary with the set of those that it reached.
+  uint32_t reached_annotations_ = 0;
 };
 
 }  // namespace cloche::syntax

@@ -234,6 +234,7 @@ Status Resolver::annotated_assignment(AnnotatedAssign& node) {
     if (scope().type == Type::Class) {
       Annotations& annotations = scope().definition->annotations;
       annotations.items.add(node.annotation);
+      node.annotation->number = annotations.items.size;
       TRY(annotation(annotations, *node.annotation));
     }
   }

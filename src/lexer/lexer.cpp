@@ -126,6 +126,7 @@ class Lexer {
   void skip_comment();
   Status indentation();
   Status change_margin(Margin margin);
+  Status give_up(TokenKind fault);
   Status continuation();
   Status word();
   Result<StringId> unicode_name();
@@ -250,19 +251,20 @@ Status Lexer::change_margin(Margin margin) {
     if (margin_count_ == kMaxIndents)
       return fail_at(at_, {"too many levels of indentation"}, Diagnostic::Kind::IndentationError);
     margins_[margin_count_++] = margin;
-    TRY(add(Indent));
+    TRY(tokens_.push({Indent, {}, 0, {at_ - 1, at_, line_}}));
   } else {
     for (; margin.columns < current.columns; current = margins_[--margin_count_ - 1])
       TRY(add(Dedent));
-    if (margin.columns != current.columns) {
-      return fail_at(at_, {"unindent does not match any outer indentation level"},
-                     Diagnostic::Kind::IndentationError);
-    }
+    if (margin.columns != current.columns) return give_up(BadDedent);
     is_consistent = margin.characters == current.characters;
   }
-  if (is_consistent) return {};
-  return fail_at(at_, {"inconsistent use of tabs and spaces in indentation"},
-                 Diagnostic::Kind::TabError);
+  return is_consistent ? Status{} : give_up(BadTab);
+}
+
+Status Lexer::give_up(TokenKind fault) {
+  TRY(add(fault));
+  at_ = static_cast<uint32_t>(text_.size());
+  return {};
 }
 
 Status Lexer::continuation() {

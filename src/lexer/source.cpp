@@ -93,6 +93,7 @@ Result<std::string_view> Source::join(Words words) {
 Result<StringId> Source::intern(Words words) { return strings_.intern(TRY(join(words))); }
 
 Failure Source::fail(Location where, Words message, Diagnostic::Kind kind) {
+  TRY(meter().charge_bytes(where.end));
   Position start = locate(text_, where.start);
   Position end = locate(text_, where.end);
   std::string_view line = text_.substr(start.line_start);

@@ -18,6 +18,8 @@ namespace cloche::syntax {
 
 enum class TokenKind : uint8_t {
   End, Newline, Indent, Dedent,
+  // Faulty indentation ends the tokens. The parser reports it, unless it finds the cause earlier.
+  BadDedent, BadTab,
   Name, Integer, Float, Imaginary, String,
   // An f-string or t-string: its opening, literal text, and closing. Fields come as other tokens.
   FormatStart, FormatText, FormatEnd,

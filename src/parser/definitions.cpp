@@ -2,6 +2,18 @@
 #include "parser/grammar.h"
 
 namespace cloche::syntax {
+namespace {
+
+bool is_spaced(const Token& left, const Token& right) {
+  if (left.kind == Tok::LeftBracket || left.kind == Tok::LeftParen || right.kind == Tok::Comma ||
+      right.kind == Tok::RightBracket || right.kind == Tok::RightParen) {
+    return false;
+  }
+  return left.kind == Tok::Comma || left.kind == Tok::Bar || right.kind == Tok::Bar ||
+         left.where.end != right.where.start;
+}
+
+}  // namespace
 
 Result<Node*> Parser::definition() {
   Nodes<> decorators{};
@@ -27,7 +39,8 @@ Result<Node*> Parser::function(Nodes<> decorators) {
   TRY(definition_head(*node));
   if (!accept(Tok::LeftParen)) return fail({"expected '('"});
   TRY(parameters(*node, Tok::RightParen));
-  if (accept(Tok::Arrow)) {
+  if (at(Tok::Arrow) && token_[1].kind != Tok::Colon) {
+    ++token_;
     StringId name = TRY(source_.strings().intern("return"));
     node->annotations.items.add(TRY(annotation(name, &Parser::expression)));
   }
@@ -46,7 +59,10 @@ Result<Node*> Parser::lambda() {
 
 Status Parser::parameters(Function& node, TokenKind end) {
   bool has_star = false;
+  // CPython lists these after the annotations of the other positional parameters.
+  Nodes<Annotation> before_slash{};
   do {
+    if (at(Tok::Star) || at(Tok::DoubleStar)) node.annotations.items.take(before_slash);
     if (at(end)) break;
     if (node.star_keywords != nullptr)
       return fail({"arguments cannot follow var-keyword argument"});
@@ -55,6 +71,7 @@ Status Parser::parameters(Function& node, TokenKind end) {
       if (node.positional_only > 0) return fail({"/ may appear only once"});
       if (node.positional.empty()) return fail({"at least one argument must precede /"});
       node.positional_only = node.positional.size;
+      before_slash.take(node.annotations.items);
       ++token_;
     } else if (at(Tok::Star)) {
       if (std::exchange(has_star, true)) return fail({"* argument may appear only once"});
@@ -72,6 +89,7 @@ Status Parser::parameters(Function& node, TokenKind end) {
       TRY(plain_parameter(node, has_star));
     }
   } while (accept(Tok::Comma));
+  node.annotations.items.take(before_slash);
   return expect(end);
 }
 
@@ -111,8 +129,24 @@ Result<Name*> Parser::parameter_name(Function& node, Rule annotation_rule) {
 Result<Annotation*> Parser::annotation(StringId name, Rule rule) {
   auto* node = TRY(start<Annotation>());
   node->name = name;
+  const Token* first = token_;
   node->value = TRY((this->*rule)());
-  return finish(node);
+  finish(node);
+  node->text = has_text_annotations_ ? TRY(respell(first)) : source_.text(node->where);
+  return node;
+}
+
+// The tokens taken since `first`, on one line and with the usual spacing and quotes.
+Result<std::string_view> Parser::respell(const Token* first) {
+  Text text(source_.meter());
+  for (const Token* token = first; token != token_; ++token) {
+    if (token->kind == Tok::Comma && token[1].kind == Tok::RightBracket) continue;
+    if (token != first && is_spaced(token[-1], *token)) TRY(text.add(' '));
+    std::string_view piece = source_.text(token->where);
+    bool requotes = token->kind == Tok::String && piece.find_first_of("'\\") == piece.npos;
+    for (char byte : piece) TRY(text.add(requotes && byte == '"' ? '\'' : byte));
+  }
+  return source_.arena().copy(text.view());
 }
 
 Result<Node*> Parser::class_definition(Nodes<> decorators) {

@@ -4,6 +4,8 @@
 
 namespace cloche::syntax {
 
+constexpr std::string_view kNotAfterOperator = "'not' after an operator must be parenthesized";
+
 bool Parser::at_expression() const {
   // clang-format off
   switch (token_->kind) {
@@ -170,7 +172,7 @@ Result<Node*> Parser::binary(Precedence lowest) {
   Node* left = TRY(factor());
   while (precedence_of(token_->kind) >= lowest) {
     TokenKind op = (token_++)->kind;
-    if (at(Tok::Not)) return fail({"'not' after an operator must be parenthesized"});
+    if (at(Tok::Not)) return fail({kNotAfterOperator});
     auto tighter = static_cast<Precedence>(static_cast<uint8_t>(precedence_of(op)) + 1);
     left = TRY(make_binary(first, left, op, TRY(binary(tighter))));
   }
@@ -201,6 +203,7 @@ Result<Node*> Parser::factor() {
 Result<Node*> Parser::unary(Rule operand) {
   auto* node = TRY(start<Unary>(Kind::Unary));
   node->op = (token_++)->kind;
+  if (at(Tok::Not) && node->op != Tok::Not) return fail({kNotAfterOperator});
   node->operand = TRY(nested(operand));
   if (!fold_unary(node->op, *node->operand)) return finish(node);
   node->operand->where = since(node->where);

@@ -31,6 +31,7 @@ class Parser {
     return at(Tok::Name) && source_.text(token_->where) == word;
   }
   bool at_name_before(TokenKind kind) const { return at(Tok::Name) && token_[1].kind == kind; }
+  bool at_bad_indentation() const { return at(Tok::BadDedent) || at(Tok::BadTab); }
   bool at_expression() const;
   bool at_for() const { return at(Tok::For) || at(Tok::Async); }
   bool accept(TokenKind kind) {
@@ -183,6 +184,7 @@ class Parser {
   Result<Name*> parameter_name(Function& node, Rule annotation_rule);
   Result<Name*> variadic_parameter(Function& node, Rule rule, std::string_view noun);
   Result<Annotation*> annotation(StringId name, Rule rule);
+  Result<std::string_view> respell(const Token* first);
   Result<Node*> class_definition(Nodes<> decorators);
   Result<Node*> type_alias();
   Status type_parameters(Definition& node);

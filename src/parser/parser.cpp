@@ -19,7 +19,9 @@ Result<Module> parse_expression(Source& source) {
 
 Result<Module> Parser::module() {
   Nodes<> body{};
-  while (!at(Tok::End)) TRY(statement(body));
+  while (!at(Tok::End)) {
+    if (!statement(body).ok()) return at_bad_indentation() ? invalid_syntax() : Failure{};
+  }
   return Module{body, has_text_annotations_};
 }
 
@@ -69,8 +71,15 @@ std::string_view describe(Node& expression) {
 }
 
 Failure Parser::invalid_syntax() {
-  if (at(Tok::Indent) || at(Tok::Dedent)) {
-    return source_.fail(here(), {at(Tok::Indent) ? "unexpected indent" : "unexpected unindent"},
+  if (at(Tok::BadTab)) {
+    return source_.fail(here(), {"inconsistent use of tabs and spaces in indentation"},
+                        Diagnostic::Kind::TabError);
+  }
+  if (at(Tok::Indent) || at(Tok::Dedent) || at(Tok::BadDedent)) {
+    return source_.fail(here(),
+                        {at(Tok::Indent)   ? "unexpected indent"
+                         : at(Tok::Dedent) ? "unexpected unindent"
+                                           : "unindent does not match any outer indentation level"},
                         Diagnostic::Kind::IndentationError);
   }
   return fail({"invalid syntax"});

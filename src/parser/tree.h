@@ -77,6 +77,14 @@ struct Nodes {
     }
     last = node;
   }
+  // Moves all of `other` to the end.
+  void take(Nodes& other) {
+    if (other.empty()) return;
+    add(other.first);
+    last = other.last;
+    size += other.size - 1;
+    other = {};
+  }
 };
 
 struct Literal : Node {
@@ -228,7 +236,9 @@ struct Parameter : Node {
 
 struct Annotation : Node {
   StringId name;
-  Node* value;  // `where` is its whole text
+  uint32_t number;  // its position in a class, from 1; or 0
+  Node* value;
+  std::string_view text;
 };
 
 // The annotations of one function or class.

@@ -2,39 +2,38 @@
 
 Under `from __future__ import annotations` that is a tuple of names and source texts in turn.
 Otherwise it is a function, which evaluates the annotation of a given index and gives that tuple
-for None.
+for None. A class body that may skip some leaves a list of that and the indices that it reached.
 """
 
 
-def _as_printed(text: str) -> str:
-    return text if "'" in text or "\\" in text else text.replace('"', "'")
-
-
-def _entries(opaque: object) -> list:
-    texts = opaque if type(opaque) is tuple else opaque(None)
-    return [(texts[at], _as_printed(texts[at + 1])) for at in range(0, len(texts), 2)]
+def _read(opaque: object) -> tuple:
+    """The function, if there is one, and each annotation's index, name and text."""
+    reached = None
+    if type(opaque) is list:
+        opaque, reached = opaque
+    function, texts = (None, opaque) if type(opaque) is tuple else (opaque, opaque(None))
+    indices = range(len(texts) // 2) if reached is None else sorted(reached)
+    return function, [(index, texts[2 * index], texts[2 * index + 1]) for index in indices]
 
 
 def sources(opaque: object) -> dict:
     """The text of each annotation, by name."""
-    return dict(_entries(opaque))
+    return {name: text for _, name, text in _read(opaque)[1]}
 
 
 def evaluate(opaque: object) -> dict:
     """What `__annotations__` holds."""
-    if type(opaque) is tuple:
-        return sources(opaque)
-    return {name: opaque(index) for index, name in enumerate(opaque(None)[::2])}
+    function, entries = _read(opaque)
+    return {name: text if function is None else function(index) for index, name, text in entries}
 
 
 def evaluate_leniently(opaque: object) -> dict:
     """The same, but with the text of any annotation that cannot be evaluated yet."""
-    if type(opaque) is tuple:
-        return sources(opaque)
+    function, entries = _read(opaque)
     values = {}
-    for index, (name, text) in enumerate(_entries(opaque)):
+    for index, name, text in entries:
         try:
-            values[name] = opaque(index)
+            values[name] = text if function is None else function(index)
         except Exception:  # noqa: BLE001
             values[name] = text
     return values
