@@ -14,6 +14,7 @@ class ExactSum {
 
   // `term` is finite. Gives false when the total overflows, after which it is meaningless.
   Result<bool> add(double term);
+  void clear() { parts_.clear(); }
   // The total, rounded to nearest with ties to even.
   double rounded() const;
 

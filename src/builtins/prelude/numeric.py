@@ -31,9 +31,9 @@ def to_bytes(value: object, _context: None) -> bytes:
     kind = type(value)
     if lookup(kind, "__bytes__") is not MISSING:
         return bytes(value)
-    if not isinstance(value, str):
-        if lookup(kind, "__iter__") is not MISSING or lookup(kind, "__getitem__") is not MISSING:
-            return bytes(iter(value))
+    is_iterable = any(lookup(kind, name) is not MISSING for name in ("__iter__", "__getitem__"))
+    if is_iterable and not isinstance(value, str):
+        return bytes(iter(value))
     raise TypeError(f"cannot convert '{kind.__name__}' object to bytes")
 
 
@@ -41,9 +41,9 @@ def power_modulo(base: object, exponent: object, modulus: object) -> object:
     attempts = [(base, "__pow__", exponent)]
     if type(exponent) is not type(base):
         attempts.append((exponent, "__rpow__", base))
-        if isinstance(exponent, type(base)):
-            if lookup(type(exponent), "__rpow__") is not lookup(type(base), "__rpow__"):
-                attempts.reverse()
+        overrides = lookup(type(exponent), "__rpow__") is not lookup(type(base), "__rpow__")
+        if overrides and isinstance(exponent, type(base)):
+            attempts.reverse()
     # Last, a float or complex modulus gets to say why it is refused.
     if isinstance(modulus, (float, complex)):
         attempts.append((unwrap(modulus), "__pow__", exponent))

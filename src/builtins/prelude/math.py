@@ -1,0 +1,40 @@
+"""The functions of the math module, for items that need guest code."""
+
+import math
+
+from _numeric import index, real
+
+
+def fsum(terms: list) -> float:
+    return math.fsum([real(term) for term in terms])
+
+
+def hypot(coordinates: tuple) -> float:
+    return math.hypot(*[real(coordinate) for coordinate in coordinates])
+
+
+def dist(p: list, q: list) -> float:
+    return math.dist([real(x) for x in p], [real(x) for x in q])
+
+
+def gcd(integers: tuple) -> int:
+    return math.gcd(*[index(number) for number in integers])
+
+
+def lcm(integers: tuple) -> int:
+    return math.lcm(*[index(number) for number in integers])
+
+
+def sumprod(p: list, q: list) -> object:
+    if type(p) is not list or type(q) is not list:
+        return math.sumprod(list(p), list(q))
+    total = 0
+    for left, right in zip(p, q):
+        total = total + left * right
+    return total
+
+
+def prod(iterable: list, product: object) -> object:
+    for factor in iterable:
+        product = product * factor
+    return product
