@@ -262,6 +262,8 @@ Status Lexer::change_margin(Margin margin) {
 }
 
 Status Lexer::give_up(TokenKind fault) {
+  while (!tokens_.empty() && (tokens_.back().kind == Indent || tokens_.back().kind == Dedent))
+    tokens_.pop();
   TRY(add(fault));
   at_ = static_cast<uint32_t>(text_.size());
   return {};
