@@ -8,14 +8,15 @@ namespace cloche::natural {
 namespace {
 
 using Wide = uint64_t;
+using Product = unsigned __int128;
 
-constexpr size_t kKaratsubaLimbs = 40;
+constexpr size_t kKaratsubaLimbs = 64;
 constexpr size_t kLimbsPerStep = 4;
 constexpr size_t kLimbsPerPiece = 1 << 14;
 
 // Calls `visit` with each index below `count`, in order, and charges for it in pieces.
 template <class Visit>
-Status for_each_limb(Meter& meter, size_t count, Visit visit) {
+[[gnu::always_inline]] inline Status for_each_limb(Meter& meter, size_t count, Visit visit) {
   for (size_t at = 0; at < count;) {
     size_t piece = std::min(count - at, kLimbsPerPiece);
     TRY(meter.charge(piece / kLimbsPerStep + 1));
@@ -29,56 +30,86 @@ Result<Limb*> resize(Buffer& out, size_t size) {
   return out.extend(size);
 }
 
-// Writes left.size() limbs and gives the carry. `right` is no longer, and `out` may be `left`.
-Result<Limb> add_limbs(Meter& meter, Limb* out, View left, View right) {
-  Wide carry = 0;
-  TRY(for_each_limb(meter, left.size(), [&](size_t i) {
-    carry += Wide{left[i]} + (i < right.size() ? right[i] : 0);
+// The inner loops take two limbs at a time, as one machine word.
+static_assert(std::endian::native == std::endian::little);
+
+Wide load_pair(const Limb* limbs, size_t pair) {
+  Wide word = 0;
+  std::memcpy(&word, limbs + 2 * pair, sizeof word);
+  return word;
+}
+
+void store_pair(Limb* limbs, size_t pair, Wide word) {
+  std::memcpy(limbs + 2 * pair, &word, sizeof word);
+}
+
+Limb limb_at(View number, uint64_t index) { return index < number.size() ? number[index] : 0; }
+
+// left + kSign * right. Writes left.size() limbs and gives the carry. `right` is no longer, and
+// `out` may be `left`.
+template <int kSign>
+Result<Limb> combine_limbs(Meter& meter, Limb* out, View left, View right) {
+  size_t pairs = right.size() / 2;
+  int64_t carry = 0;
+  TRY(for_each_limb(meter, pairs, [&](size_t i) {
+    __int128 sum = load_pair(left.data(), i) + kSign * __int128{load_pair(right.data(), i)} + carry;
+    store_pair(out, i, static_cast<Wide>(sum));
+    carry = static_cast<int64_t>(sum >> 64);
+  }));
+  TRY(for_each_limb(meter, left.size() - 2 * pairs, [&](size_t i) {
+    i += 2 * pairs;
+    carry += left[i] + kSign * int64_t{limb_at(right, i)};
     out[i] = static_cast<Limb>(carry);
     carry >>= kLimbBits;
   }));
   return static_cast<Limb>(carry);
 }
-
-// Writes left.size() limbs. `right` is no longer, and `out` may be `left`.
-Status subtract_limbs(Meter& meter, Limb* out, View left, View right) {
-  int64_t borrow = 0;
-  return for_each_limb(meter, left.size(), [&](size_t i) {
-    borrow += int64_t{left[i]} - (i < right.size() ? right[i] : 0);
-    out[i] = static_cast<Limb>(borrow);
-    borrow >>= kLimbBits;
-  });
-}
+constexpr auto add_limbs = combine_limbs<1>;
+constexpr auto subtract_limbs = combine_limbs<-1>;
 
 // Adds number * factor to the number.size() limbs at `out`, and gives the carry.
-Result<Limb> add_multiple(Meter& meter, Limb* out, View number, Limb factor) {
+Result<Wide> add_multiple(Meter& meter, Limb* out, View number, Wide factor) {
   Wide carry = 0;
-  TRY(for_each_limb(meter, number.size(), [&](size_t i) {
-    carry += Wide{number[i]} * factor + out[i];
-    out[i] = static_cast<Limb>(carry);
-    carry >>= kLimbBits;
+  TRY(for_each_limb(meter, number.size() / 2, [&](size_t i) {
+    Product sum = Product{load_pair(number.data(), i)} * factor + load_pair(out, i) + carry;
+    store_pair(out, i, static_cast<Wide>(sum));
+    carry = static_cast<Wide>(sum >> 64);
   }));
-  return static_cast<Limb>(carry);
+  if (number.size() % 2 == 0) return carry;
+  Limb& last = out[number.size() - 1];
+  Product sum = Product{number.back()} * factor + last + carry;
+  last = static_cast<Limb>(sum);
+  return static_cast<Wide>(sum >> kLimbBits);
 }
 
 // Subtracts number * factor from the number.size() limbs at `out`, and gives the borrow.
-Result<Limb> subtract_multiple(Meter& meter, Limb* out, View number, Limb factor) {
+Result<Wide> subtract_multiple(Meter& meter, Limb* out, View number, Limb factor) {
   Wide borrow = 0;
-  TRY(for_each_limb(meter, number.size(), [&](size_t i) {
-    Wide product = Wide{number[i]} * factor + borrow;
-    auto low = static_cast<Limb>(product);
-    borrow = (product >> kLimbBits) + (out[i] < low ? 1 : 0);
-    out[i] -= low;
+  TRY(for_each_limb(meter, number.size() / 2, [&](size_t i) {
+    Product product = Product{load_pair(number.data(), i)} * factor + borrow;
+    Wide rest = 0;
+    bool wraps = __builtin_sub_overflow(load_pair(out, i), static_cast<Wide>(product), &rest);
+    store_pair(out, i, rest);
+    borrow = static_cast<Wide>(product >> 64) + (wraps ? 1 : 0);
   }));
-  return static_cast<Limb>(borrow);
+  if (number.size() % 2 == 0) return borrow;
+  Limb& last = out[number.size() - 1];
+  Wide product = Wide{number.back()} * factor + borrow;
+  bool wraps = __builtin_sub_overflow(last, static_cast<Limb>(product), &last);
+  return (product >> kLimbBits) + (wraps ? 1 : 0);
 }
 
 Status multiply_limbs(Meter& meter, Limb* out, View left, View right);
 
 Status multiply_by_rows(Meter& meter, Limb* out, View longer, View shorter) {
   std::fill_n(out, longer.size(), 0);
-  for (size_t row = 0; row < shorter.size(); ++row) {
-    out[row + longer.size()] = TRY(add_multiple(meter, out + row, longer, shorter[row]));
+  for (size_t pair = 0; pair < shorter.size() / 2; ++pair) {
+    Wide carry = TRY(add_multiple(meter, out + 2 * pair, longer, load_pair(shorter.data(), pair)));
+    store_pair(out + longer.size(), pair, carry);
+  }
+  if (size_t row = shorter.size() - 1; shorter.size() % 2 == 1) {
+    out[longer.size() + row] =
+        static_cast<Limb>(TRY(add_multiple(meter, out + row, longer, shorter[row])));
   }
   return {};
 }
@@ -144,7 +175,7 @@ Status divide_normalized(Buffer& quotient, Buffer& rest, View divisor) {
       left_over += first;
       if (left_over > UINT32_MAX) break;
     }
-    Limb borrow = TRY(subtract_multiple(meter, window, divisor, static_cast<Limb>(guess)));
+    Wide borrow = TRY(subtract_multiple(meter, window, divisor, static_cast<Limb>(guess)));
     if (borrow > window[size]) {
       --guess;
       TRY(add_limbs(meter, window, {window, size}, divisor));
@@ -160,8 +191,6 @@ Status divide_normalized(Buffer& quotient, Buffer& rest, View divisor) {
 bool bit_at(View number, uint64_t index) {
   return (number[index / kLimbBits] >> index % kLimbBits & 1) != 0;
 }
-
-Limb limb_at(View number, uint64_t index) { return index < number.size() ? number[index] : 0; }
 
 // The 31 bits or fewer that start at bit `start`, for a number below 2**(start + 31).
 int64_t bits_from(View number, uint64_t start) {

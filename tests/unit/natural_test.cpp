@@ -7,6 +7,8 @@
 #include <string>
 #include <vector>
 
+#include "support/number_theory.h"
+
 namespace cloche::natural {
 namespace {
 
@@ -79,6 +81,23 @@ TEST_CASE("the greatest common divisor agrees with Euclid's algorithm") {
       REQUIRE(assign(right, rest.span()).ok());
     }
     CHECK(compare(found.span(), left.span()) == 0);
+  }
+}
+
+TEST_CASE("a square root is exact on both sides of a square") {
+  Meter meter;
+  std::mt19937 random(4);
+  const Limb one[] = {1};
+  Buffer square(meter), less(meter), root(meter);
+  for (int round = 0; round < 300; ++round) {
+    auto number = random_number(random, 9);
+    REQUIRE(multiply(square, number, number).ok());
+    REQUIRE(square_root(root, square.span()).ok());
+    CHECK(compare(root.span(), number) == 0);
+    REQUIRE(subtract(less, square.span(), one).ok());
+    REQUIRE(square_root(root, less.span()).ok());
+    REQUIRE(multiply_add(root, 1, 1).ok());
+    CHECK(compare(root.span(), number) == 0);
   }
 }
 

@@ -28,6 +28,8 @@ Result<Str*> lay_out(Vm& vm, const Str& number, const Str& spec_text) {
 constexpr Member kMembers[] = {
     function<to_exact_int>("index(number, /)"),
     function<to_exact_float>("real(number, /)"),
+    function<int_max_str_digits>("get_int_max_str_digits()"),
+    function<set_int_max_str_digits>("set_int_max_str_digits(maxdigits)"),
     function<parse_spec>("parse_spec(spec, type_name, /)"),
     function<lay_out>("lay_out(number, spec, /)"),
 };
