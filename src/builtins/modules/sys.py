@@ -1,6 +1,7 @@
 """What a script may know of its interpreter, and its standard streams."""
 
 from _core import state as _state
+from _numeric import get_int_max_str_digits, set_int_max_str_digits  # noqa: F401
 from _system import exception, getrecursionlimit, setrecursionlimit  # noqa: F401
 from _system import write as _write
 
