@@ -105,6 +105,8 @@ Result<Value> bytearray_iadd(Vm& vm, Value self, Value other) {
   std::string_view bytes;
   if (!get_bytes(other, bytes))
     return vm.raise(Exc::TypeError, "can't concat {} to {}", vm.type_of(other), vm.type_of(self));
+  if (unwrap(other) == Value(array) && !bytes.empty())
+    return vm.raise(Exc::BufferError, "Existing exports of data: object cannot be re-sized");
   TRY(splice_bytes(vm, array->content, array->content.size(), 0, bytes));
   return self;
 }

@@ -1,4 +1,5 @@
 // str.format() and its relatives, and the formatting of a str by a spec.
+#include "builtins/types/numbers.h"
 #include "builtins/types/strings/formatting.h"
 #include "support/escape.h"
 #include "support/format_spec.h"
@@ -224,8 +225,12 @@ class BraceFormatter {
 
   Status write(Text& out, Value value, std::string_view spec) {
     if (value.is<Str>()) return write_formatted_str(vm_, out, value, spec);
-    if (spec.empty() && (value.is_small_int() || value.is_small_float()))
-      return write_str(vm_, out, value);
+    if (spec.empty() && (is_int(value) || is_float(value))) return write_str(vm_, out, value);
+    if (is_int(value))
+      return write_formatted_int(vm_, out, value, TRY(parse_number_spec(vm_, spec, "int", 'd')));
+    if (is_float(value))
+      return write_formatted_float(vm_, out, float_of(value),
+                                   TRY(parse_number_spec(vm_, spec, "float")));
     Value text = TRY(vm_.immediate(to_formatted(vm_, value, *TRY(Str::make(vm_, spec)))));
     return write_str(vm_, out, unwrap(text));
   }

@@ -1,9 +1,8 @@
 // The % operator of str, bytes and bytearray.
 #include <charconv>
-#include <cmath>
 
+#include "builtins/types/numbers.h"
 #include "builtins/types/strings/formatting.h"
-#include "support/escape.h"
 #include "support/float_text.h"
 #include "support/format_spec.h"
 
@@ -247,12 +246,10 @@ class PercentFormatter {
   }
 
   Result<Value> integer_of(Value value) {
-    if (value.is_small_int()) return value;
+    if (Value number = as_int(value); !number.is_empty()) return number;
     bool is_decimal = is_one_of("diu", spec_.type);
-    if (is_decimal && is_float(value) && std::fabs(float_of(value)) < 1e18)
-      return Value::small_int(static_cast<int64_t>(float_of(value)));
-    bool is_integer = is_int(unwrap(value)) || value.is_bool();
-    if (!is_integer && is_decimal && mode_ == Mode::Direct) return vm_.needs_guest();
+    if (is_decimal && is_float(value)) return integer::from_double(vm_, float_of(value));
+    if (is_decimal && mode_ == Mode::Direct) return vm_.needs_guest();
     if (has_index(vm_, value)) return to_index(vm_, value);
     char letter = static_cast<char>(spec_.type);
     return vm_.raise(Exc::TypeError, "%{} format: {} is required, not {}",
@@ -262,27 +259,20 @@ class PercentFormatter {
 
   Status write_integer(Value value) {
     value = TRY(integer_of(value));
-    int base = spec_.type == 'o' ? 8 : spec_.type == 'x' || spec_.type == 'X' ? 16 : 10;
-    char small[32];
-    NumberParts number;
-    if (value.is_small_int()) {
-      number.digits = {small, std::to_chars(small, small + 32, value.as_small_int(), base).ptr};
-    } else {
-      const Str* type = base == 8 ? "o"_s : base == 16 ? "x"_s : "d"_s;
-      number.digits = TRY(vm_.immediate(to_formatted(vm_, value, *type))).as<Str>()->view();
-    }
-    number.negative = number.digits.starts_with('-');
-    if (number.negative) number.digits.remove_prefix(1);
+    unsigned base = spec_.type == 'o' ? 8 : spec_.type == 'x' || spec_.type == 'X' ? 16 : 10;
+    Text digits(vm_.meter());
+    TRY(write_digits(vm_, digits, value, base));
+    NumberParts number{.negative = integer::is_negative(value), .digits = digits.view()};
     if (spec_.alternate && base != 10)
       number.prefix = spec_.type == 'o' ? "0o" : spec_.type == 'x' ? "0x" : "0X";
 
-    Text digits(vm_.meter());
-    int64_t zeros = spec_.precision - static_cast<int64_t>(number.digits.size());
-    if (zeros > 0) TRY(digits.append(static_cast<size_t>(zeros), '0'));
+    Text adjusted(vm_.meter());
+    int64_t zeros = spec_.precision - static_cast<int64_t>(digits.size());
+    if (zeros > 0) TRY(adjusted.append(static_cast<size_t>(zeros), '0'));
     if (zeros > 0 || spec_.type == 'X') {
-      TRY(recase({number.digits, Alphabet::Ascii},
-                 spec_.type == 'X' ? Recasing::Upper : Recasing::Lower, digits));
-      number.digits = digits.view();
+      TRY(recase({digits.view(), Alphabet::Ascii},
+                 spec_.type == 'X' ? Recasing::Upper : Recasing::Lower, adjusted));
+      number.digits = adjusted.view();
     }
     return append_number(out_, number, spec_);
   }
