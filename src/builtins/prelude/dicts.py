@@ -85,3 +85,9 @@ def call_method(mapping: dict, name: str, *arguments: object) -> object:
 
 def represent_proxy(mapping: dict) -> str:
     return f"mappingproxy({mapping!r})"
+
+
+def count_items(counts: dict, taken: tuple, rest: object) -> None:
+    for items in (taken, rest):
+        for item in items:
+            counts[item] = counts.get(item, 0) + 1

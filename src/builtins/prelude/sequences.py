@@ -88,6 +88,7 @@ def remove(self: list, value: object) -> None:
 
 
 def extend(items: list, source: object, result: object) -> object:
+    # The source may look at the items that it has given so far.
     for item in source:
-        items.append(item)
+        items.append(item)  # noqa: PERF402
     return result

@@ -102,13 +102,27 @@ Result<uint64_t> repeat_count(Vm& vm, Value count) {
   return static_cast<uint64_t>(times < 0 ? 0 : times);
 }
 
-void fill_repeating(std::span<Value> to, Values items) {
+void fill_repeating(std::span<char> to, std::span<const char> items) {
   if (to.empty()) return;
   std::memmove(to.data(), items.data(), items.size_bytes());
   for (size_t done = items.size(); done < to.size(); done *= 2) {
     size_t left = to.size() - done;
-    std::memcpy(to.data() + done, to.data(), (done < left ? done : left) * sizeof(Value));
+    std::memcpy(to.data() + done, to.data(), done < left ? done : left);
   }
+}
+
+size_t close_up(std::span<char> items, size_t width, const SliceRange& range) {
+  if (range.count == 0) return items.size();
+  int64_t last = range.start + static_cast<int64_t>(range.count - 1) * range.step;
+  size_t kept = static_cast<size_t>(range.step > 0 ? range.start : last) * width;
+  size_t tail = static_cast<size_t>((range.step > 0 ? last : range.start) + 1) * width;
+  size_t between = range.count > 1 ? (tail - kept - width) / (range.count - 1) - width : 0;
+  for (size_t from = kept + width; between > 0 && from < tail; from += between + width) {
+    std::memmove(items.data() + kept, items.data() + from, between);
+    kept += between;
+  }
+  std::memmove(items.data() + kept, items.data() + tail, items.size() - tail);
+  return kept + items.size() - tail;
 }
 
 void copy_slice(Value* to, Values items, const SliceRange& range) {

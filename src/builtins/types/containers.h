@@ -19,6 +19,10 @@ struct binder::Parameter<Receiver<T>> {
   static Result<Receiver<T>> from(Argument in) { return Receiver<T>{in.value, TRY(object<T>(in))}; }
 };
 
+constexpr Member prelude_method(std::string_view signature, const LibraryName& function) {
+  return in_prelude(Member::Role::Method, signature, function);
+}
+
 // --- Operators ---
 
 template <class Self, auto kCompare, Comparison kOp>
@@ -46,6 +50,29 @@ Outcome compared(Vm& vm, Result<bool> answer, const LibraryName& slow, Value lef
 
 inline bool is_equality(Comparison op) {
   return op == Comparison::Equal || op == Comparison::NotEqual;
+}
+
+// `left < right`, with a short cut for numbers and for tuples that start with different ones.
+inline Result<bool> is_less(Vm& vm, Value left, Value right) {
+  TRY(vm.charge());
+  Value first = left;
+  Value second = right;
+  if (left.is<Tuple>() && right.is<Tuple>()) {
+    Values lefts = left.as<Tuple>()->items();
+    Values rights = right.as<Tuple>()->items();
+    if (!lefts.empty() && !rights.empty()) {
+      first = lefts[0];
+      second = rights[0];
+    }
+  }
+  if (first.is_small_int() && second.is_small_int() && first != second) {
+    return first.as_small_int() < second.as_small_int();
+  }
+  if (first.is_small_float() && second.is_small_float() &&
+      first.as_small_float() != second.as_small_float()) {
+    return first.as_small_float() < second.as_small_float();
+  }
+  return holds(vm, Comparison::Less, left, right);
 }
 
 // --- repr() ---
@@ -89,7 +116,12 @@ Result<size_t> subscript_position(Vm& vm, Value key, size_t size, std::string_vi
 // The right operand of `*`, which has_index(). A negative one is 0.
 Result<uint64_t> repeat_count(Vm& vm, Value count);
 // Fills `to`, which holds a whole number of copies of `items`. They may be its first copy.
-void fill_repeating(std::span<Value> to, Values items);
+void fill_repeating(std::span<char> to, std::span<const char> items);
+// Drops what `range` selects from items of `width` bytes, and gives how many bytes are left.
+size_t close_up(std::span<char> items, size_t width, const SliceRange& range);
+inline std::span<char> bytes_of(std::span<Value> items) {
+  return {reinterpret_cast<char*>(items.data()), items.size_bytes()};
+}
 void copy_slice(Value* to, Values items, const SliceRange& range);
 void reverse_items(std::span<Value> items);
 

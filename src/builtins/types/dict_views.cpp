@@ -132,10 +132,6 @@ size_t iterator_length_hint(Vm&, const DictIterator& self) {
   return self.dict != nullptr && self.dict->size() == self.expected_size ? self.remaining : 0;
 }
 
-constexpr Member prelude_method(std::string_view signature, const LibraryName& function) {
-  return in_prelude(Member::Role::Method, signature, function);
-}
-
 constexpr Member kViewMembers[] = {
     method<view_length>("__len__(self, /)"),
     method<view_iterate<Direction::Forward>>("__iter__(self, /)"),

@@ -79,7 +79,7 @@ Result<Value> list_multiply_in_place(Vm& vm, Receiver<List> self, Value count) {
   } else {
     TRY(items.reserve(vm, total));
     TRY(resize_gap(vm, *self.object, size, 0, total - size));
-    fill_repeating(items.span(), items.span().first(size));
+    fill_repeating(bytes_of(items.span()), bytes_of(items.span().first(size)));
   }
   return self.value;
 }
@@ -97,7 +97,7 @@ Result<Value> list_multiply(Vm& vm, const List& self, Value count) {
   if (!has_index(vm, count)) return Value::not_implemented();
   size_t size = TRY(vm.meter().multiply(self.items.size(), TRY(repeat_count(vm, count))));
   List* product = TRY(allocate_list(vm, size));
-  fill_repeating(product->items.span(), self.items.span());
+  fill_repeating(bytes_of(product->items.span()), bytes_of(self.items.span()));
   return product;
 }
 
@@ -162,21 +162,9 @@ Status list_delete(Vm& vm, List& self, Value key) {
   const Slice* slice = key.as<Slice>();
   if (slice == nullptr) return resize_gap(vm, self, TRY(position_to_change(vm, self, key)), 1, 0);
   SliceRange range = TRY(slice->resolve(vm, self.items.size()));
-  if (range.count == 0) return {};
-  int64_t last = range.start + static_cast<int64_t>(range.count - 1) * range.step;
-  auto low = static_cast<size_t>(range.step > 0 ? range.start : last);
-  auto high = static_cast<size_t>(range.step > 0 ? last : range.start);
-  // The items between the deleted ones close up, which leaves one gap. No stop may come between.
-  size_t stride = range.count > 1 ? (high - low) / (range.count - 1) : 1;
-  TRY(vm.charge(stride > 1 ? high - low : 0));
-  TRY(vm.charge_bytes((self.items.size() - high) * sizeof(Value)));
-  size_t kept = low;
-  for (size_t i = low; stride > 1 && i < high; ++i) {
-    if ((i - low) % stride != 0) self.items[kept++] = self.items[i];
-  }
-  size_t tail = self.items.size() - high - 1;
-  std::memmove(self.items.data() + kept, self.items.data() + high + 1, tail * sizeof(Value));
-  self.items.truncate(kept + tail);
+  auto untouched = static_cast<size_t>(range.step > 0 ? range.start : 0);
+  TRY(vm.charge_bytes((self.items.size() - untouched) * sizeof(Value)));
+  self.items.truncate(close_up(bytes_of(self.items.span()), sizeof(Value), range) / sizeof(Value));
   return {};
 }
 

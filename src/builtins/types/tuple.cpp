@@ -42,7 +42,7 @@ Result<Value> tuple_multiply(Vm& vm, const Tuple& self, Value count) {
   if (size == self.size) return Value(&self);
   Tuple* product = TRY(Tuple::allocate(vm, size));
   TRY(vm.charge_bytes(product->items().size_bytes()));
-  fill_repeating(product->items(), self.items());
+  fill_repeating(bytes_of(product->items()), bytes_of(self.items()));
   return product;
 }
 

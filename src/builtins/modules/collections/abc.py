@@ -1,6 +1,8 @@
 """The abstract base classes of containers, iterators and callables."""
 
+from _collections import deque
 from abc import ABCMeta, abstractmethod
+from array import array
 
 from _core import MISSING
 from _prelude.generic import GenericAlias, callable_repr, flatten_signature, specialize
@@ -606,7 +608,7 @@ class MutableSequence(Sequence):
 
 
 for _abstract, _classes in {
-    Buffer: (bytes, bytearray),
+    Buffer: (bytes, bytearray, array),
     Set: (frozenset,),
     MutableSet: (set,),
     Mapping: (type(type.__dict__),),
@@ -615,7 +617,7 @@ for _abstract, _classes in {
     ItemsView: (type({}.items()),),
     ValuesView: (type({}.values()),),
     Sequence: (tuple, str, bytes, range),
-    MutableSequence: (list, bytearray),
+    MutableSequence: (list, bytearray, deque, array),
 }.items():
     for _class in _classes:
         _abstract.register(_class)

@@ -1,0 +1,41 @@
+"""The methods of deque that may run guest code."""
+
+from _collections import deque
+
+from _core import unwrap
+from _prelude.sequences import join_reprs
+
+
+def extend_left(items: deque, source: object, result: object) -> object:
+    for item in source:
+        items.appendleft(item)
+    return result
+
+
+def add(self: deque, other: deque) -> deque:
+    return deque.__iadd__(deque.copy(self), other)
+
+
+def multiply_in_place(self: deque, count: int) -> deque:
+    items = unwrap(self)
+    once = list(items)
+    if items.maxlen is not None:
+        count = min(count, items.maxlen)
+    items.clear()
+    items.extend(once * count)
+    return self
+
+
+def multiply(self: deque, count: int) -> deque:
+    return multiply_in_place(deque.copy(self), count)
+
+
+def represent(self: deque) -> str:
+    items = unwrap(self)
+    closing = "])" if items.maxlen is None else f"], maxlen={items.maxlen})"
+    return join_reprs(items, list(items), type(self).__name__ + "([", closing, "[...]")
+
+
+def reduce(self: deque) -> tuple:
+    limit = unwrap(self).maxlen
+    return type(self), () if limit is None else ((), limit), self.__getstate__(), iter(self)
