@@ -292,7 +292,7 @@ class _Layout:
         return f"({text})" if margin else text
 
     def a_bytearray(self, value: bytearray, column: int, trailing: int) -> str:
-        if len(value) <= 4:
+        if not value:
             return ""
         return f"bytearray({self.bytes_in_lines(bytes(value), column + 10, trailing + 1)})"
 

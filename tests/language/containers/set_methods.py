@@ -1,0 +1,18 @@
+small, large = {1, 2}, frozenset([1, 2, 3])
+print(small < large, large >= small, small != large, small.issubset([1, 2, 2]), large.issuperset("a"))
+print(small.isdisjoint([3]), large & small, small & large, set(), frozenset(), small in {large - {3}})
+print(large.copy() is large, small.union([5], (6,)), large.difference([1], [2]), small.intersection())
+for attempt in (
+    lambda: set([[]]),
+    lambda: [] in small,
+    lambda: set().pop(),
+    lambda: small.remove((5,)),
+    lambda: small | [1],
+    lambda: small < [1],
+    lambda: small.update(1),
+    lambda: [small.add(item + 10) for item in small],
+):
+    try:
+        print(attempt())
+    except Exception as error:  # noqa: BLE001
+        print(type(error).__name__, error)
