@@ -34,7 +34,7 @@ Result<bool> matches_key(Vm& vm, const Object& table, const HashedKey& key, Valu
 // Changing a frozen Dict fails with TypeError.
 struct Dict : Object {
   static constexpr Kind kKind = Kind::Dict;
-  // Running code holds pointers to this dict's values: it is the globals of that code.
+  // Running code holds pointers to this dict's values, as it does to its globals'.
   static constexpr uint8_t kIsGlobals = 1;
 
   struct Entry {
@@ -75,6 +75,18 @@ struct Dict : Object {
   Result<Entry*> find(Vm& vm, const HashedKey& key) const;
   // Looks only at keys that are exactly str.
   Entry* find(const Str& name) const;
+  // A quick look for this very object as a key. Null does not mean that the key is absent.
+  Entry* find_identical(Value key) const {
+    if (mask_ == 0) {
+      for (Entry& entry : entries()) {
+        if (entry.key == key) return &entry;
+      }
+      return nullptr;
+    }
+    const Str* text = key.as<Str>();
+    uint32_t slot = index()[(text != nullptr ? text->known_hash : key.as_small_int()) & mask_];
+    return slot != 0 && entries_[slot - 1].key == key ? &entries_[slot - 1] : nullptr;
+  }
   // Empty when absent.
   Value get(const Str& name) const {
     Entry* entry = find(name);
@@ -102,7 +114,8 @@ struct Dict : Object {
   uint32_t* index() const { return reinterpret_cast<uint32_t*>(entries_ + capacity_); }
   template <class Visit>
   Entry* probe(int64_t hash, Visit visit) const;
-  void add_to_index(int64_t hash, uint32_t position);
+  size_t add_to_index(int64_t hash, uint32_t position);
+  Result<Entry*> find_slowly(Vm& vm, const HashedKey& key) const;
   Status rebuild(Vm& vm, uint64_t capacity);
 
   Entry* entries_;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <span>
 
 #include "support/meter.h"
 #include "vm/value.h"
@@ -61,6 +62,8 @@ class Heap {
   size_t footprint() const { return footprint_; }
   // Sets how much may be allocated before the next collection, from the meter's limit.
   void pace();
+  // For a heap that is never swept or destroyed: memory to use before asking for any.
+  void use_region(std::span<std::byte> region) { region_ = region; }
 
  private:
   struct FreeCell : Object {
@@ -88,15 +91,14 @@ class Heap {
   void* take(size_t bytes);
   void give_back(void* block, size_t bytes);
   void count(size_t bytes);
-  void release_spare(size_t keep_bytes);
+  void sweep_chunks(bool keep_all);
 
   FreeCell* free_[kClassCount] = {};
   Chunk* with_room_[kClassCount] = {};
   uint8_t chunks_made_[kClassCount] = {};
   Chunk* chunks_ = nullptr;
-  Chunk* spare_ = nullptr;
   LargeBlock* large_ = nullptr;
-  size_t spare_bytes_ = 0;
+  std::span<std::byte> region_;
   size_t footprint_ = 0;
   size_t live_ = 0;
   size_t allocated_ = 0;

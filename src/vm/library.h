@@ -129,13 +129,14 @@ struct ModuleSpec {
 };
 
 // X(name) for each type that the VM must be able to name.
-#define CLOCHE_CORE_TYPES(X)                                                                     \
-  X(Object)                                                                                      \
-  X(Type) X(None) X(NotImplemented) X(Ellipsis) X(Bool) X(Int) X(Float) X(Str) X(Bytes) X(Tuple) \
-      X(List) X(Dict) X(Set) X(FrozenSet) X(Slice) X(Cell) X(Function) X(BuiltinFunction)        \
-          X(BuiltinMethod) X(Getter) X(Method) X(Generator) X(Coroutine) X(AsyncGenerator)       \
-              X(Module) X(Property) X(ClassMethod) X(StaticMethod) X(SlotMember) X(Super)        \
-                  X(Traceback) X(ListIterator) X(TupleIterator) X(RangeIterator)
+#define CLOCHE_CORE_TYPES(X)                                                                       \
+  X(Object)                                                                                        \
+  X(Type)                                                                                          \
+  X(None) X(NotImplemented) X(Ellipsis) X(Bool) X(Int) X(Float) X(Str) X(Bytes) X(Tuple) X(List)   \
+      X(Dict) X(Set) X(FrozenSet) X(Slice) X(Cell) X(Function) X(BuiltinFunction) X(BuiltinMethod) \
+          X(Getter) X(Method) X(Generator) X(Coroutine) X(AsyncGenerator) X(Module) X(Property)    \
+              X(ClassMethod) X(StaticMethod) X(SlotMember) X(Super) X(Traceback) X(ListIterator)   \
+                  X(TupleIterator) X(RangeIterator)
 
 enum class CoreType : uint8_t {
 #define X(name) name,
@@ -145,9 +146,9 @@ enum class CoreType : uint8_t {
 
 // The tables that the VM is handed. A process has one.
 struct Library {
-  const TypeSpec* const* core_types;  // by CoreType
-  const TypeSpec* exceptions;         // by Exc
-  std::span<const ModuleSpec* const> native_modules;
+  const TypeSpec* const* core_types;                  // by CoreType
+  const TypeSpec* exceptions;                         // by Exc
+  std::span<const ModuleSpec* const> native_modules;  // `builtins` first
   const std::span<const ModuleSpec>* source_modules;
 
   const ModuleSpec* find_module(std::string_view name) const;
@@ -165,7 +166,7 @@ struct Builtin : Object {
     void fields(auto& visit) { visit(name, fallback); }
   };
 
-  Leaf leaf;  // null when `fallback` does all the work
+  Leaf leaf;
   Member::Role role;
   // Parameters come in the order of the signature.
   uint8_t positional_only;

@@ -1,6 +1,7 @@
 // A Vm with its call stack and dispatch loop, as the host drives it.
 #pragma once
 
+#include "vm/code_state.h"
 #include "vm/protocols.h"
 
 namespace cloche {
@@ -16,7 +17,7 @@ enum class Halt : uint8_t {
 
 class Machine final : public Vm {
  public:
-  using Vm::Vm;
+  Machine(const Library& library, Host* host) : Vm(library, host) { first_frames_[0] = {}; }
   ~Machine();
 
   // Begins a run under fresh limits. Comes before compiling, which is metered too.
@@ -43,6 +44,143 @@ class Machine final : public Vm {
   FrameView guest_frame(size_t skip) const;
   // Whether the innermost frame runs library code.
   bool in_library() const;
+
+ private:
+  // What becomes of a result. Its `base` is the lowest stack slot that the operation used.
+  enum class Delivery : uint8_t {
+    Push,  // takes the place of the operands
+    Discard,
+    Retry,   // the same as Push, and then the instruction runs again
+    Init,    // must be None, and the instance under `base` is the result
+    Sequel,  // goes to the Sequel under `base`
+  };
+  // Who resumed a generator. Under its frame lies the generator itself, or a default.
+  enum class Resumer : uint8_t { Send, NextOrDefault, ForIter, Delegate, Closer };
+
+  // The function lies just under `locals`, and the operand stack follows them.
+  struct Frame {
+    CodeState* state;
+    const Instruction* ip;  // past the instruction being run
+    Value* locals;
+    Generator* generator;
+    uint32_t depth;  // in guest frames
+    Delivery delivery;
+    Resumer resumer;
+
+    size_t position() const { return static_cast<size_t>(ip - state->instructions); }
+    uint32_t line() const { return state->code->line_at(position() == 0 ? 0 : position() - 1); }
+  };
+
+  // Slots that are free above every frame, for rearranging a call.
+  static constexpr size_t kStackSlack = 4;
+  static constexpr size_t kSequelSlots = 4;
+  static constexpr size_t kFirstStackSlots = 160;
+
+  // machine.cpp
+  Status reserve(Value*& base, size_t count) {
+    if (count + kStackSlack <= static_cast<size_t>(stack_end_ - base)) [[likely]]
+      return {};
+    return grow_stack(base, count + kStackSlack);
+  }
+  Status grow_stack(Value*& base, size_t count);
+  Status grow_frames();
+  void release_stacks();
+  // Null before the code's first run in this sandbox.
+  CodeState* known_state(const Code& code) const {
+    if (code.state != nullptr) return code.state;
+    return code.library_index < library_states_.size() ? library_states_.data()[code.library_index]
+                                                       : nullptr;
+  }
+  Result<CodeState*> state_of(Code& code);
+  // Collects if that is due. Gives true when run() must return.
+  Result<bool> attend();
+
+  // calls.cpp
+  Status settle(Outcome outcome, Value* base, Delivery delivery);
+  Outcome take_request(Outcome::State state, Value*& base, Delivery& delivery);
+  Outcome begin_call(Value*& base, size_t count, const Tuple* names, Delivery& delivery);
+  Outcome enter_function(Value*& base, size_t count, const Tuple* names, Delivery delivery);
+  Status push_frame(CodeState& state, Value* locals, Delivery delivery);
+  Status call_at(Value* base, size_t count, const Tuple* names);
+  Status return_from_frame(Value value);
+
+  // generators.cpp
+  Outcome resume_generator(Generator& generator, Value*& base, Value sent, Resumer resumer,
+                           Delivery delivery);
+  Outcome throw_into(Generator& generator, Value*& base, Instance& exception, Delivery delivery);
+  Outcome generator_ended(Resumer resumer, Value* base, Value value);
+  Status yield(Value value);
+  // Moves a generator's slots to the frame that was just pushed for it, and gives the stack's top.
+  Value* wake(Generator& generator, Frame& frame, Value sent) {
+    Value* top = frame.locals;
+    top[-1] = generator.function;
+    for (Value value : std::span(generator.slots(), generator.saved)) *top++ = value;
+    *top++ = sent;
+    frame.ip = frame.state->instructions + generator.position;
+    frame.generator = &generator;
+    generator.saved = 0;
+    generator.state = Generator::State::Running;
+    generator.outer = std::exchange(running_generator_, &generator);
+    std::swap(handled_, generator.handled);
+    return top;
+  }
+  // The reverse, for the slots up to `top`. The caller pops the frame.
+  void park(const Frame& frame, const Value* top, Generator::State state) {
+    Generator& generator = *frame.generator;
+    Value* to = generator.slots();
+    for (const Value* from = frame.locals; from != top; ++from) *to++ = *from;
+    generator.saved = static_cast<uint32_t>(top - frame.locals);
+    generator.position = static_cast<uint32_t>(frame.position());
+    generator.state = state;
+    running_generator_ = std::exchange(generator.outer, nullptr);
+    std::swap(handled_, generator.handled);
+  }
+
+  // unwinding.cpp
+  // Finds the handler of the exception just raised. Gives false when the run has ended.
+  bool unwind();
+  bool enter_handler(Instance& exception);
+  Status abandon_generator(const Frame& frame, Instance& exception);
+  Status raise_value(uint32_t operand_count);
+
+  // caches.cpp
+  void warm(CodeState& state);
+  Result<Value> load_global(uint32_t index);
+  Status store_global(uint32_t index, Value value);
+  Status load_attribute(uint32_t index, bool for_call);
+  Status store_attribute(uint32_t index);
+
+  // operations.cpp
+  // The whole meaning of an instruction for which the loop has only a fast path, or none.
+  Status execute(Instruction word);
+  Status push(Result<Value> value, size_t replacing = 0);
+  Status access_variable(Op op, uint32_t slot);
+  Status make_function(uint32_t child);
+  Status for_iter(uint32_t distance);
+  Status unpack(uint32_t count);
+  Status add_to_table(Op op, uint32_t depth);
+  Status call_spread();
+
+  Value* stack_ = reinterpret_cast<Value*>(first_stack_);
+  Value* stack_end_ = stack_ + kFirstStackSlots;
+  Value* sp_ = stack_;
+  // The first frame runs `entry_`, and has no code.
+  Frame* frames_ = first_frames_;
+  Frame* frames_end_ = first_frames_ + std::size(first_frames_);
+  Frame* frame_ = frames_;
+  Instruction entry_[2];
+  Buffer<CodeState*> library_states_;
+  Value result_ = Value::none();
+  // How much may stay live, if that is more than the limit: what a memory stop left behind.
+  uint64_t tolerated_ = 0;
+  Delivery awaited_ = Delivery::Push;  // for the host's reply, whose base is sp_
+  bool waiting_ = false;
+  bool reply_failed_ = false;
+  bool reraising_ = false;
+  bool pause_requested_ = false;
+  bool collect_always_ = false;
+  Frame first_frames_[16];
+  alignas(Value) std::byte first_stack_[kFirstStackSlots * sizeof(Value)];
 };
 
 }  // namespace cloche

@@ -15,6 +15,7 @@ class [[nodiscard]] Outcome {
     Deferred,   // to a call: see Vm::defer()
     Resuming,   // to a generator: see Vm::resume()
     Suspended,  // to the host: see Vm::suspend()
+    Entered,    // the machine has pushed a frame; no builtin sees this
   };
 
   Outcome(Value value) : value_(value), state_(State::Done) {}

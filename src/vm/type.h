@@ -7,11 +7,15 @@
 
 namespace cloche {
 
+struct Builtin;
 struct Shape;
 struct TypeSpec;
 
 struct Type : Object {
   static constexpr Kind kKind = Kind::Type;
+
+  // In `flags`: object.__new__ must be asked, since it may refuse.
+  static constexpr uint8_t kIsAbstract = 1;
 
   Type* metatype;
   Str* name;
@@ -23,7 +27,8 @@ struct Type : Object {
   // metaclass, BaseException, or a type such as `list`, whose value an instance holds as its
   // payload.
   Type* layout;
-  const TypeSpec* spec;  // null for a class made by a class statement
+  const TypeSpec* spec;        // null for a class made by a class statement
+  const Builtin* constructor;  // of a builtin type that has one
   Shape* root_shape;
   Shape* dictionary_shape;
   bool instances_have_dict;
@@ -37,7 +42,7 @@ struct Type : Object {
   // The first of that name along the mro, not bound. Empty when there is none.
   Value lookup(const Str& name) const;
   // The same for a special method, cached.
-  Value slot(Vm& vm, Slot which) const;
+  inline Value slot(Vm& vm, Slot which) const;
   void fill_slots(Vm& vm) const;
 
   void fields(auto& visit) {
@@ -46,6 +51,8 @@ struct Type : Object {
   }
 
  private:
+  Value find_slot(Vm& vm, Slot which) const;
+
   // Stale, and not traced, unless the type is frozen or `epoch_` is the Vm's.
   mutable uint64_t epoch_;
   mutable Value slots_[static_cast<size_t>(Slot::Count)];
@@ -64,7 +71,7 @@ struct Shape : Object {
   Shape* next_sibling;
   uint32_t count;
 
-  // An instance with this shape keeps its attributes in a Dict, in slot 0.
+  // An instance with this shape keeps its attributes in two Dicts: __dict__, then __slots__.
   bool is_dictionary() const { return this == type->dictionary_shape; }
   // The slot that holds `wanted`, or -1.
   int slot_of(const Str& wanted) const;
@@ -101,7 +108,9 @@ struct Instance : Object {
   }
 
  private:
+  Dict& table_for(const Str& name) const;
   Status make_room(Vm& vm, size_t count);
+  Status become_dictionary(Vm& vm);
 };
 
 // The builtin value inside an instance of a subclass, or else `value` itself.

@@ -7,12 +7,13 @@
 namespace cloche {
 
 // The heap types that the VM itself looks into. All others are Native.
-#define CLOCHE_KINDS(X)                                                                            \
-  X(Blob)                                                                                          \
-  X(Float) X(BigInt) X(Str) X(Bytes) X(Tuple) X(List) X(Dict) X(Set) X(FrozenSet) X(Slice) X(Cell) \
-      X(ResolvedKey) X(Code) X(CodeState) X(Function) X(Builtin) X(Method) X(Generator) X(Type)    \
-          X(Shape) X(Instance) X(Module) X(Property) X(ClassMethod) X(StaticMethod) X(SlotMember)  \
-              X(Super) X(ExceptionState) X(Traceback) X(ListIterator) X(TupleIterator)             \
+#define CLOCHE_KINDS(X)                                                                           \
+  X(Blob)                                                                                         \
+  X(Float)                                                                                        \
+  X(BigInt) X(Str) X(Bytes) X(Tuple) X(List) X(Dict) X(Set) X(FrozenSet) X(Slice) X(Cell)         \
+      X(ResolvedKey) X(Code) X(CodeState) X(Function) X(Builtin) X(Method) X(Generator) X(Type)   \
+          X(Shape) X(Instance) X(Module) X(Property) X(ClassMethod) X(StaticMethod) X(SlotMember) \
+              X(Super) X(ExceptionState) X(Traceback) X(ListIterator) X(TupleIterator)            \
                   X(RangeIterator) X(Native)
 
 enum class Kind : uint8_t {
@@ -89,8 +90,7 @@ class Value {
   constexpr bool is_true() const { return *this == boolean(true); }
   constexpr bool is_small_int() const { return (bits_ & 1) != 0; }
   constexpr bool is_small_float() const { return (bits_ & 3) == 2; }
-  // Not to be asked of an empty value; nor are is() and as().
-  constexpr bool is_object() const { return (bits_ & 7) == 0; }
+  constexpr bool is_object() const { return (bits_ & 7) == 0 && bits_ != 0; }
 
   constexpr int64_t as_small_int() const { return static_cast<int64_t>(bits_) >> 1; }
   constexpr double as_small_float() const {

@@ -37,10 +37,28 @@ enum class Resumption : uint8_t {
   NextOrDefault,  // sends None, and its return gives `value`
 };
 
+// Native work that follows a call of guest code. It waits on the VM's stack as plain values.
+struct Sequel {
+  enum class Kind : uint8_t {
+    CheckResult,    // of a special method: the ResultCheck, self
+    TryNextMethod,  // of an operator, after NotImplemented: its progress, left, right
+    RetryBuiltin,   // with a converted argument: the builtin, its arguments, the position
+    WrapPayload,    // in an instance: the class
+    Initialize,     // what __new__ gave: the class, the arguments, the keywords' names
+    KeepInstance,   // after __init__: the instance
+  };
+
+  Kind kind;
+  Value first = Value::none();
+  Value second = Value::none();
+  Value third = Value::none();
+};
+
 class Vm {
  public:
-  // How deep native code may recurse through guest data before RecursionError.
-  static constexpr uint32_t kMaxNativeDepth = 400;
+  // How far native code may recurse through guest data before RecursionError.
+  static constexpr uint32_t kMaxNativeDepth = 4000;
+  static constexpr uintptr_t kMaxNativeStack = 256 << 10;
 
   // `host` is null while the library is being built.
   Vm(const Library& library, Host* host) : library_(library), host_(host) {}
@@ -149,7 +167,12 @@ class Vm {
   // Ends the builtin by resuming a generator: what that yields is the builtin's result.
   Outcome resume(Generator& generator, Resumption how, Value value);
   // Ends the builtin and Machine::run(). The host's reply is the builtin's result.
-  Outcome suspend() { return Outcome(Outcome::State::Suspended); }
+  Outcome suspend() {
+    request_.sequels.clear();
+    return Outcome(Outcome::State::Suspended);
+  }
+  // What `sequel` makes of the value of `outcome`, now or once that exists.
+  Outcome then(Outcome outcome, const Sequel& sequel);
   // The value of an outcome that has one now; otherwise needs_guest().
   Result<Value> immediate(Outcome outcome) {
     if (outcome.done()) return outcome.value();
@@ -169,10 +192,11 @@ class Vm {
    private:
     uint32_t* depth_ = nullptr;
   };
-  // Charges a step. `doing` ends the RecursionError's message, as in " in comparison". One level
-  // may use about 500 bytes of stack in an optimised build.
+  // Charges a step. `doing` ends the RecursionError's message, as in " in comparison".
   Result<Level> descend(const char* doing) {
-    if (native_depth_ >= kMaxNativeDepth) [[unlikely]]
+    auto here = reinterpret_cast<uintptr_t>(__builtin_frame_address(0));
+    if (native_depth_ == 0) native_floor_ = here > kMaxNativeStack ? here - kMaxNativeStack : 0;
+    if (native_depth_ >= kMaxNativeDepth || here < native_floor_) [[unlikely]]
       return raise(Exc::RecursionError, "maximum recursion depth exceeded{}", doing);
     TRY(charge());
     return Level(native_depth_);
@@ -203,6 +227,7 @@ class Vm {
     Vec<Value, 8> values;  // the callee or generator, and then its arguments
     const Dict* keywords = nullptr;
     Resumption how = Resumption::Send;
+    Vec<Sequel, 2> sequels;  // the first to run comes first
   };
   // What needs_conversion() asked for.
   struct Conversion {
@@ -215,6 +240,7 @@ class Vm {
   friend Outcome recover_builtin(Vm& vm, const Builtin& builtin, Value* arguments);
   friend Failure blame_argument(Vm& vm, size_t position);
   friend Status freeze(Vm& vm, Value root);
+  friend void number_from(Vm& vm, std::string_view name);
 
   ~Vm();
   Result<void*> find_extension(const ExtensionType& type);
@@ -231,7 +257,7 @@ class Vm {
   Instance* raised_ = nullptr;
   Value handled_ = Value::none();
   Generator* running_generator_ = nullptr;
-  Request request_{Vec<Value, 8>(meter_)};
+  Request request_{.values = Vec<Value, 8>(meter_), .sequels = Vec<Sequel, 2>(meter_)};
   Conversion conversion_;
   Dict* overlays_ = nullptr;
   CodeState* warm_states_ = nullptr;  // those with anything cached
@@ -239,7 +265,13 @@ class Vm {
   uint64_t epoch_ = 1;
   uint32_t next_serial_ = 1;
   uint32_t native_depth_ = 0;
+  uintptr_t native_floor_ = 0;
 };
+
+inline Value Type::slot(Vm& vm, Slot which) const {
+  Value known = slots_[static_cast<size_t>(which)];
+  return frozen() || (epoch_ == vm.epoch() && !known.is_missing()) ? known : find_slot(vm, which);
+}
 
 // Whether `value` is an instance of `type` or a subclass, with no __instancecheck__.
 inline bool has_type(const Vm& vm, Value value, const Type& type) {

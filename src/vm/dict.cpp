@@ -1,0 +1,228 @@
+#include "vm/dict.h"
+
+#include <algorithm>
+
+#include "vm/internal.h"
+
+namespace cloche {
+namespace {
+
+Failure resolve_in_prelude(Vm& vm, const Object& table, Value key) {
+  return vm.needs_conversion(key, &"_prelude.arguments.resolve_key"_library, &table);
+}
+
+// Rewords the TypeError of an unhashable key to say where it was used.
+Failure explain_unhashable(Vm& vm, const Object& table, Value key) {
+  Instance* error = vm.raised();
+  if (error == nullptr || &error->type() != &vm.type(Exc::TypeError)) return {};
+  const Tuple& args = *exception_state(error)->args;
+  if (args.size != 1 || !args.at(0).is<Str>()) return {};
+  return vm.raise(Exc::TypeError, "cannot use '{}' as a {} ({})", vm.type_of(key),
+                  table.kind == Kind::Dict ? "dict key" : "set element", args.at(0).as<Str>());
+}
+
+Result<bool> may_hide_builtin(Vm& vm, Value key) {
+  const Str* name = key.as<Str>();
+  if (name == nullptr) return false;
+  return name->same_text(*"__builtins__"_s) || TRY(builtins_of(vm))->find(*name) != nullptr;
+}
+
+// The slots of an index that a hash may occupy. High bits come in gradually, so that runs of
+// integers keep their locality and multiples of the table's size still spread.
+class Probe {
+ public:
+  Probe(int64_t hash, uint32_t mask)
+      : rest_(static_cast<uint64_t>(hash)), at_(static_cast<uint32_t>(hash) & mask), mask_(mask) {}
+
+  uint32_t at() const { return at_; }
+  void advance() {
+    rest_ >>= 5;
+    at_ = (at_ * 5 + 1 + static_cast<uint32_t>(rest_)) & mask_;
+  }
+
+ private:
+  uint64_t rest_;
+  uint32_t at_;
+  uint32_t mask_;
+};
+
+}  // namespace
+
+Result<HashedKey> hash_key(Vm& vm, const Object& table, Value key) {
+  if (const ResolvedKey* resolved = key.as<ResolvedKey>()) {
+    return HashedKey{resolved->key, resolved->hash, true};
+  }
+  Result<int64_t> code = hash(vm, key);
+  if (code.ok()) return HashedKey{key, code.take()};
+  return vm.wants_guest() ? resolve_in_prelude(vm, table, key) : explain_unhashable(vm, table, key);
+}
+
+Result<bool> matches_key(Vm& vm, const Object& table, const HashedKey& key, Value stored) {
+  if (key.key == stored) return true;
+  TRY(vm.charge());
+  if (key.resolved) return false;
+  Result<bool> same = equal(vm, stored, key.key);
+  return same.ok() || !vm.wants_guest() ? same : resolve_in_prelude(vm, table, key.key);
+}
+
+// Gives the first live entry with this hash for which `visit` is true.
+template <class Visit>
+[[gnu::always_inline]] inline Dict::Entry* Dict::probe(int64_t hash, Visit visit) const {
+  if (mask_ == 0) {
+    for (Entry& entry : entries()) {
+      if (entry.hash == hash && entry.live() && visit(entry)) return &entry;
+    }
+    return nullptr;
+  }
+  // A slot holds a position plus one. It stays when its entry is removed.
+  for (Probe slots(hash, mask_);; slots.advance()) {
+    uint32_t slot = index()[slots.at()];
+    if (slot == 0) return nullptr;
+    Entry& entry = entries_[slot - 1];
+    if (entry.hash == hash && entry.live() && visit(entry)) return &entry;
+  }
+}
+
+// Gives the number of collisions.
+size_t Dict::add_to_index(int64_t hash, uint32_t position) {
+  if (mask_ == 0) return 0;
+  size_t collisions = 0;
+  Probe slots(hash, mask_);
+  for (; index()[slots.at()] != 0; slots.advance()) ++collisions;
+  index()[slots.at()] = position + 1;
+  return collisions;
+}
+
+Status Dict::rebuild(Vm& vm, uint64_t capacity) {
+  if (capacity > INT32_MAX / 2) return vm.meter().stop(Stop::Memory);
+  uint64_t slots = capacity <= kLargestUnindexed ? 0 : std::bit_ceil(capacity + capacity / 2);
+  Blob* storage = TRY(Blob::make(vm, capacity * sizeof(Entry) + slots * sizeof(uint32_t)));
+  // Built aside, so that a stop leaves this dict as it was.
+  Dict fresh = *this;
+  fresh.entries_ = storage->data<Entry>();
+  fresh.capacity_ = static_cast<uint32_t>(capacity);
+  fresh.room_ = fresh.capacity_ - size_;
+  fresh.mask_ = slots == 0 ? 0 : static_cast<uint32_t>(slots - 1);
+  fresh.first_ = fresh.used_ = 0;
+  if (slots != 0) std::memset(fresh.index(), 0, static_cast<size_t>(slots) * sizeof(uint32_t));
+  for (const Entry& entry : *this) {
+    TRY(vm.charge(1 + fresh.add_to_index(entry.hash, fresh.used_)));
+    fresh.entries_[fresh.used_++] = entry;
+  }
+  if ((flags & kIsGlobals) != 0) vm.forget_caches();
+  if (entries_ != nullptr) vm.heap().discard(Blob::holding(entries_));
+  *this = fresh;
+  return {};
+}
+
+Result<Dict*> Dict::make(Vm& vm, size_t capacity) {
+  Dict* dict = TRY(vm.make<Dict>());
+  if (capacity > kLargestUnindexed) {
+    TRY(dict->rebuild(vm, capacity));
+  } else if (capacity != 0) {
+    dict->entries_ = TRY(vm.make<Blob>(capacity * sizeof(Entry)))->data<Entry>();
+    dict->room_ = dict->capacity_ = static_cast<uint32_t>(capacity);
+  }
+  return dict;
+}
+
+Result<Dict*> Dict::copy(Vm& vm) const {
+  Dict* dict = TRY(make(vm, size_));
+  for (const Entry& entry : *this) TRY(dict->add(vm, {entry.key, entry.hash}, entry.value));
+  return dict;
+}
+
+Dict::Entry* Dict::find(const Str& name) const {
+  return probe(name.hash(), [&](const Entry& entry) {
+    if (entry.key == &name) return true;
+    const Str* text = entry.key.as<Str>();
+    return text != nullptr && text->same_text(name);
+  });
+}
+
+Result<Dict::Entry*> Dict::find_slowly(Vm& vm, const HashedKey& key) const {
+  Result<bool> matched = false;
+  Entry* found = probe(key.hash, [&](const Entry& entry) {
+    matched = matches_key(vm, *this, key, entry.key);
+    return !matched.ok() || matched.take();
+  });
+  TRY(matched);
+  return found;
+}
+
+Result<Dict::Entry*> Dict::find(Vm& vm, const HashedKey& key) const {
+  Entry* first = probe(key.hash, [](const Entry&) { return true; });
+  if (first == nullptr || first->key == key.key) return first;
+  return find_slowly(vm, key);
+}
+
+Result<Dict::Entry*> Dict::find(Vm& vm, Value key) const {
+  if (const Str* text = key.as<Str>(); text != nullptr && text->known_hash != 0) {
+    return find(vm, HashedKey{key, text->known_hash});
+  }
+  return find(vm, TRY(hash_key(vm, *this, key)));
+}
+
+Status Dict::candidates(Vm& vm, int64_t hash, Buffer<Value>& keys) const {
+  Entry* failed = probe(hash, [&](const Entry& entry) {
+    return !vm.charge().ok() || !keys.push(vm, entry.key).ok();
+  });
+  if (failed != nullptr) return Failure{};
+  return {};
+}
+
+Status Dict::set(Vm& vm, Value key, Value value) {
+  return set(vm, TRY(hash_key(vm, *this, key)), value);
+}
+
+Status Dict::set(Vm& vm, const HashedKey& key, Value value) {
+  Entry* entry = TRY(find(vm, key));
+  if (entry == nullptr) return add(vm, key, value);
+  TRY(vm.check_writable(*this));
+  entry->value = value;
+  return {};
+}
+
+Status Dict::add(Vm& vm, const HashedKey& key, Value value) {
+  TRY(vm.check_writable(*this));
+  if (room_ == 0) TRY(reserve(vm, 1));
+  if ((flags & kIsGlobals) != 0) [[unlikely]] {
+    if (TRY(may_hide_builtin(vm, key.key))) vm.forget_caches();
+  }
+  size_t collisions = add_to_index(key.hash, used_);
+  entries_[used_++] = {key.key, value, key.hash};
+  ++size_;
+  --room_;
+  return vm.charge(1 + collisions);
+}
+
+Status Dict::reserve(Vm& vm, size_t extra) {
+  if (extra <= room_) return {};
+  TRY(vm.check_writable(*this));
+  // Doubling, rounded to what an index of that size can hold.
+  uint64_t doubled = size_ < 3 ? 4 : size_ < 6 ? 8 : std::bit_ceil(uint64_t{size_} * 5 / 2) * 2 / 3;
+  return rebuild(vm, std::max<uint64_t>(doubled, TRY(vm.meter().add(size_, extra))));
+}
+
+Status Dict::remove(Vm& vm, Entry& entry) {
+  TRY(vm.check_writable(*this));
+  entry.key = entry.value = Value();
+  --size_;
+  uint32_t used_before = used_;
+  while (used_ > 0 && !entries_[used_ - 1].live()) --used_;
+  first_ = std::min(first_, used_);
+  while (first_ < used_ && !entries_[first_].live()) ++first_;
+  // A link to a removed entry reads as unbound, but only until another name takes its place.
+  if ((flags & kIsGlobals) != 0 && used_ != used_before) vm.forget_caches();
+  return {};
+}
+
+Status Dict::clear(Vm& vm) {
+  TRY(vm.check_writable(*this));
+  if ((flags & kIsGlobals) != 0) vm.forget_caches();
+  entries_ = nullptr;
+  size_ = used_ = room_ = capacity_ = first_ = mask_ = 0;
+  return {};
+}
+
+}  // namespace cloche

@@ -1,0 +1,503 @@
+// The dispatch loop. It holds only fast paths: everything else is Machine::execute().
+#include "vm/fast_paths.h"
+#include "vm/internal.h"
+#include "vm/iteration.h"
+#include "vm/machine.h"
+
+namespace cloche {
+
+// The loop keeps the top frame's registers in locals, and stores them before it calls out.
+#define SAVE() (frame_->ip = ip, sp_ = sp)
+#define LOAD() (ip = frame_->ip, sp = sp_, locals = frame_->locals, state = frame_->state)
+#define ARGUMENT() argument_of(word)
+
+#if defined(__GNUC__)
+#define NEXT() goto* kTargets[(word = *ip++) & 0xFF]
+#else
+#define NEXT() goto dispatch
+#endif
+
+// Goes on to the second instruction of a fused pair, which is known.
+#define THEN(name) \
+  word = *ip++;    \
+  goto name
+
+#define BINARY(name, operation)                     \
+  name: {                                           \
+    Value result = fast::operation(sp[-2], sp[-1]); \
+    if (result.is_empty()) goto slow;               \
+    (--sp)[-1] = result;                            \
+    NEXT();                                         \
+  }
+
+#define BINARY_WITH_INT(name, operation)                                  \
+  name##Int : {                                                           \
+    Value result = fast::operation(sp[-1], Value::small_int(ARGUMENT())); \
+    if (result.is_empty()) goto LoadInt;                                  \
+    sp[-1] = result;                                                      \
+    ++ip;                                                                 \
+    NEXT();                                                               \
+  }
+
+// Pushes a truth, or if a conditional jump comes next, takes that at once.
+#define ANSWER(truth)                        \
+  if (op_of(*ip) == Op::JumpIfFalse) {       \
+    if (!(truth)) {                          \
+      ip += argument_of(*ip) + 1;            \
+      NEXT();                                \
+    }                                        \
+    ++ip;                                    \
+  } else if (op_of(*ip) == Op::JumpIfTrue) { \
+    if (truth) {                             \
+      ip += argument_of(*ip) + 1;            \
+      NEXT();                                \
+    }                                        \
+    ++ip;                                    \
+  } else {                                   \
+    *sp++ = Value::boolean(truth);           \
+  }                                          \
+  NEXT()
+
+#define TEST(symbol) [](auto left, auto right) { return left symbol right; }
+
+#define ORDERING(name, symbol)                                                   \
+  name: {                                                                        \
+    bool answer = false;                                                         \
+    if (!fast::compare_numbers(sp[-2], sp[-1], answer, TEST(symbol))) goto slow; \
+    sp -= 2;                                                                     \
+    ANSWER(answer);                                                              \
+  }
+
+#define EQUALITY(name, if_equal)                                  \
+  name: {                                                         \
+    bool same = false;                                            \
+    if (!fast::compare_numbers(sp[-2], sp[-1], same, TEST(==)) && \
+        !fast::equal_texts(sp[-2], sp[-1], same)) {               \
+      goto slow;                                                  \
+    }                                                             \
+    sp -= 2;                                                      \
+    ANSWER(same == (if_equal));                                   \
+  }
+
+#define COMPARISON_WITH_INT(name, symbol)                            \
+  name##Int : {                                                      \
+    if (!sp[-1].is_small_int()) goto LoadInt;                        \
+    bool answer = (--sp)->as_small_int() symbol int64_t{ARGUMENT()}; \
+    ++ip;                                                            \
+    ANSWER(answer);                                                  \
+  }
+
+#define JUMP_IF(name, wanted)                    \
+  name: {                                        \
+    bool answer = false;                         \
+    if (!fast::truth(sp[-1], answer)) goto slow; \
+    --sp;                                        \
+    if (answer == (wanted)) {                    \
+      ip += ARGUMENT();                          \
+      NEXT();                                    \
+    }                                            \
+    NEXT();                                      \
+  }
+
+// The first half of a fused pair that begins with LoadLocal.
+#define PUSH_LOCAL()                                \
+  if (locals[ARGUMENT()].is_empty()) [[unlikely]] { \
+    word = instruction(Op::LoadLocal, ARGUMENT());  \
+    goto slow;                                      \
+  }                                                 \
+  *sp++ = locals[ARGUMENT()]
+
+#define EVERY_OPCODE(X) CLOCHE_OPCODES(X) X(LoadInt) X(Halt) CLOCHE_FUSED_OPCODES(X)
+
+// NOLINTNEXTLINE(readability-function-size,readability-function-cognitive-complexity)
+Halt Machine::run() {
+#if defined(__GNUC__)
+#define X(name, ...) &&name,
+  static const void* const kTargets[] = {EVERY_OPCODE(X)};
+#undef X
+#endif
+  const Instruction* ip = nullptr;
+  Value* sp = nullptr;
+  Value* locals = nullptr;
+  CodeState* state = nullptr;
+  Instruction word = 0;
+
+  if (std::exchange(reply_failed_, false)) goto failed;
+  goto safe_point;
+
+#if !defined(__GNUC__)
+dispatch:
+  switch (quick_op_of(word = *ip++)) {
+#define X(name, ...)  \
+  case QuickOp::name: \
+    goto name;
+    EVERY_OPCODE(X)
+#undef X
+  }
+#endif
+
+  // --- The stack and variables ---
+
+Pop:
+  --sp;
+  NEXT();
+Copy:
+  *sp = *(sp - ARGUMENT());
+  ++sp;
+  NEXT();
+Swap:
+  std::swap(sp[-1], *(sp - ARGUMENT()));
+  NEXT();
+LoadConst:
+  *sp++ = state->constants[ARGUMENT()];
+  NEXT();
+LoadInt:
+  *sp++ = Value::small_int(ARGUMENT());
+  NEXT();
+LoadLocal:
+  PUSH_LOCAL();
+  NEXT();
+LoadLocalLocal:
+  PUSH_LOCAL();
+  word = *ip++;
+  PUSH_LOCAL();
+  NEXT();
+LoadLocalInt:
+  PUSH_LOCAL();
+  *sp++ = Value::small_int(argument_of(*ip++));
+  NEXT();
+StoreLocal:
+  locals[ARGUMENT()] = *--sp;
+  NEXT();
+StoreLoadLocal:
+  locals[ARGUMENT()] = *--sp;
+  word = *ip++;
+  PUSH_LOCAL();
+  NEXT();
+StoreLocalLocal:
+  locals[ARGUMENT()] = *--sp;
+  locals[argument_of(*ip++)] = *--sp;
+  NEXT();
+ClearLocal:
+  locals[ARGUMENT()] = Value();
+  NEXT();
+CopyCaptures:
+  if (const Function* function = locals[-1].as<Function>()) {
+    Value* to = locals + state->local_count - function->cells().size();
+    for (Value cell : function->cells()) *to++ = cell;
+  }
+  NEXT();
+LoadCell: {
+  Value slot = locals[ARGUMENT()];
+  if (slot.is_empty() || !slot.is<Cell>() || slot.as<Cell>()->value.is_empty()) goto slow;
+  *sp++ = slot.as<Cell>()->value;
+  NEXT();
+}
+StoreCell: {
+  Value slot = locals[ARGUMENT()];
+  if (slot.is_empty() || !slot.is<Cell>() || slot.object()->frozen()) goto slow;
+  slot.as<Cell>()->value = *--sp;
+  NEXT();
+}
+LoadGlobal: {
+  const Value* place = state->links()[ARGUMENT()].load;
+  if (place == nullptr || place->is_empty()) goto slow;
+  *sp++ = *place;
+  NEXT();
+}
+StoreGlobal: {
+  Value* place = state->links()[ARGUMENT()].store;
+  if (place == nullptr || place->is_empty()) goto slow;
+  *place = *--sp;
+  NEXT();
+}
+JumpIfFound:
+  if (sp[-1].is_missing()) {
+    --sp;
+  } else {
+    ip += ARGUMENT();
+  }
+  NEXT();
+
+  // --- Attributes and items ---
+
+LoadLocalAttr:
+  PUSH_LOCAL();
+  THEN(LoadAttr);
+LoadAttr: {
+  Value found = fast::attribute(state->sites[ARGUMENT()].find(cache_key(sp[-1])), sp[-1]);
+  if (found.is_empty()) goto slow;
+  sp[-1] = found;
+  NEXT();
+}
+LoadMethod: {
+  Value object = sp[-1];
+  const Site::Way* way = state->sites[ARGUMENT()].find(cache_key(object));
+  if (way != nullptr && way->kind == Site::Kind::Method) {
+    sp[-1] = static_cast<Object*>(way->target);
+    *sp++ = object;
+    NEXT();
+  }
+  Value found = fast::attribute(way, object);
+  if (found.is_empty()) goto slow;
+  sp[-1] = Value::missing();
+  *sp++ = found;
+  NEXT();
+}
+StoreAttr:
+  if (!fast::set_attribute(state->sites[ARGUMENT()], sp[-1], sp[-2])) goto slow;
+  sp -= 2;
+  NEXT();
+LoadConstItem: {
+  Value result = fast::item(sp[-1], state->constants[ARGUMENT()]);
+  if (result.is_empty()) goto LoadConst;
+  sp[-1] = result;
+  ++ip;
+  NEXT();
+}
+  BINARY(LoadItem, item)
+StoreItem:
+  if (!fast::set_item(sp[-2], sp[-1], sp[-3])) goto slow;
+  sp -= 3;
+  NEXT();
+
+  // --- Operators ---
+
+  BINARY(Add, add)
+  BINARY(Subtract, subtract)
+  BINARY(Multiply, multiply)
+  BINARY(Divide, divide)
+  BINARY(FloorDivide, floor_divide)
+  BINARY(Modulo, modulo)
+  BINARY(Power, power)
+  BINARY(ShiftLeft, shift_left)
+  BINARY(ShiftRight, shift_right)
+  BINARY(BitAnd, bit_and)
+  BINARY(BitXor, bit_xor)
+  BINARY(BitOr, bit_or)
+  BINARY_WITH_INT(Add, add)
+  BINARY_WITH_INT(Subtract, subtract)
+  BINARY_WITH_INT(Modulo, modulo)
+  ORDERING(Less, <)
+  ORDERING(LessEqual, <=)
+  ORDERING(Greater, >)
+  ORDERING(GreaterEqual, >=)
+  EQUALITY(Equal, true)
+  EQUALITY(NotEqual, false)
+  COMPARISON_WITH_INT(Less, <)
+  COMPARISON_WITH_INT(Equal, ==)
+Negate: {
+  Value result = fast::negate(sp[-1]);
+  if (result.is_empty()) goto slow;
+  sp[-1] = result;
+  NEXT();
+}
+Not: {
+  bool answer = false;
+  if (!fast::truth(sp[-1], answer)) goto slow;
+  sp[-1] = Value::boolean(!answer);
+  NEXT();
+}
+Is: {
+  bool answer = sp[-2] == sp[-1];
+  sp -= 2;
+  ANSWER(answer);
+}
+
+  // --- Jumps and loops ---
+
+  JUMP_IF(JumpIfFalse, false)
+  JUMP_IF(JumpIfTrue, true)
+Jump:
+  ip += ARGUMENT();
+  NEXT();
+Loop:
+  if (meter_.tick() || attention_) [[unlikely]] {
+    SAVE();
+    if (!meter_.charge(0).ok()) goto failed;
+    frame_->ip -= ARGUMENT();
+    goto safe_point;
+  }
+  ip -= ARGUMENT();
+  NEXT();
+ForIter: {
+  Value item;
+  if (auto* numbers = sp[-1].as<RangeIterator>()) {
+    item = step(*numbers);
+  } else if (auto* list = sp[-1].as<ListIterator>()) {
+    item = step(*list);
+  } else if (auto* tuple = sp[-1].as<TupleIterator>()) {
+    item = step(*tuple);
+  } else {
+    goto resume;
+  }
+  if (item.is_empty()) [[unlikely]] {
+    --sp;
+    ip += ARGUMENT();
+    NEXT();
+  }
+  *sp++ = item;
+  NEXT();
+}
+
+// Whether a frame for `callee` can go at `base` with nothing to grow, raise or attend to.
+#define HAS_ROOM(callee, base)                                                             \
+  ((callee)->frame_size + kStackSlack < static_cast<size_t>(stack_end_ - (base)) &&        \
+   frame_ + 1 != frames_end_ && frame_->depth + (callee)->depth_cost <= recursion_limit && \
+   !attention_)
+
+resume: {
+  Generator* generator = sp[-1].as<Generator>();
+  if (generator == nullptr || generator->state != Generator::State::Yielded) goto slow;
+  CodeState* callee = known_state(*generator->function->code);
+  if (callee == nullptr || !HAS_ROOM(callee, sp)) goto slow;
+  frame_->ip = ip;
+  locals = sp + 1;
+  state = callee;
+  frame_[1] = {callee,
+               nullptr,
+               locals,
+               nullptr,
+               frame_->depth + callee->depth_cost,
+               Delivery::Discard,
+               Resumer::ForIter};
+  sp = wake(*generator, *++frame_, Value::none());
+  ip = frame_->ip;
+  NEXT();
+}
+Yield: {
+  if (frame_->resumer != Resumer::ForIter) goto slow;
+  Value item = *--sp;
+  frame_->ip = ip;
+  park(*frame_, sp, Generator::State::Yielded);
+  locals[-1] = item;
+  sp_ = locals;
+  --frame_;
+  LOAD();
+  NEXT();
+}
+
+  // --- Building ---
+
+BuildTuple: {
+  constexpr uint32_t kLongest = 16;
+  uint32_t count = ARGUMENT();
+  if (count - 1 >= kLongest) goto slow;
+  auto* tuple =
+      static_cast<Tuple*>(heap_.allocate(Kind::Tuple, sizeof(Tuple) + count * sizeof(Value)));
+  if (tuple == nullptr) goto slow;
+  tuple->size = count;
+  sp -= count;
+  for (uint32_t i = 0; i < count; ++i) tuple->items()[i] = sp[i];
+  *sp++ = tuple;
+  NEXT();
+}
+ListAppend: {
+  List* list = (sp - 1 - ARGUMENT())->as<List>();
+  if (list == nullptr || list->frozen() || list->items.size() == list->items.capacity()) goto slow;
+  (void)list->items.push(*this, *--sp);
+  NEXT();
+}
+Unpack: {
+  const Tuple* tuple = sp[-1].as<Tuple>();
+  if (tuple == nullptr || tuple->size != ARGUMENT()) goto slow;
+  --sp;
+  for (uint32_t i = tuple->size; i-- > 0;) *sp++ = tuple->items()[i];
+  NEXT();
+}
+
+  // --- Calls ---
+
+CallMethod: {
+  uint32_t count = ARGUMENT() + 1;
+  if ((sp - count - 1)->is_missing()) [[unlikely]] {
+    for (Value* at = sp - count; at != sp; ++at) at[-1] = *at;
+    --sp;
+    --count;
+  }
+  word = instruction(Op::Call, count);
+  goto Call;
+}
+Call: {
+  uint32_t count = ARGUMENT();
+  Value* arguments = sp - count;
+  if (const Function* function = arguments[-1].as<Function>()) {
+    CodeState* callee = known_state(*function->code);
+    if (callee == nullptr || callee->arity != count || !HAS_ROOM(callee, arguments) ||
+        meter_.tick())
+      goto slow;
+    frame_->ip = ip;
+    state = callee;
+    locals = arguments;
+    ip = callee->instructions;
+    frame_[1] = {callee,         ip,           locals, nullptr, frame_->depth + callee->depth_cost,
+                 Delivery::Push, Resumer::Send};
+    ++frame_;
+    while (sp != locals + callee->local_count) *sp++ = Value();
+    NEXT();
+  }
+  const Builtin* builtin = arguments[-1].as<Builtin>();
+  if (builtin == nullptr) goto slow;
+  SAVE();
+  meter_.spend(1);
+  bool is_bound = count == builtin->positional && count == builtin->parameters.size();
+  Outcome outcome = is_bound ? call_bound(*this, *builtin, arguments)
+                             : call_builtin(*this, *builtin, {arguments, count}, nullptr);
+  if (outcome.done() && !attention_) [[likely]] {
+    arguments[-1] = outcome.value();
+    sp = arguments;
+    NEXT();
+  }
+  if (!settle(outcome, arguments - 1, Delivery::Push).ok()) goto failed;
+  goto safe_point;
+}
+Return:
+  if (frame_->generator != nullptr) goto slow;
+  if (frame_->delivery == Delivery::Push) [[likely]] {
+    locals[-1] = sp[-1];
+    sp = locals;
+  } else if (frame_->delivery == Delivery::Init && sp[-1].is_none()) {
+    sp = locals - 1;
+  } else {
+    goto slow;
+  }
+  --frame_;
+  ip = frame_->ip;
+  locals = frame_->locals;
+  state = frame_->state;
+  NEXT();
+Halt:
+  result_ = sp[-1];
+  release_stacks();
+  return Halt::Finished;
+
+  // --- Everything else ---
+
+  // clang-format off
+LoadIntrinsic: DeleteLocal: MakeCell: DeleteCell: DeleteGlobal: FindName: DeleteAttr: DeleteItem:
+MatrixMultiply: Positive: Invert: In: GetIter: BuildList: BuildSet: BuildDict: BuildSlice:
+BuildString: SetAdd: DictAdd: Format: FormatWithSpec: MakeFunction: SetFunctionPart: CallNamed:
+CallMethodNamed: CallSpread: MakeGenerator: GetDelegate: GetAwaitable: Delegate: Raise: Reraise:
+BeginHandling: EndHandling: MatchException:
+  // clang-format on
+slow:
+  SAVE();
+  if (!execute(word).ok()) [[unlikely]]
+    goto failed;
+safe_point:
+  if (attention_) [[unlikely]] {
+    Result<bool> must_return = attend();
+    if (!must_return.ok()) goto failed;
+    if (must_return.take()) return waiting_ ? Halt::Waiting : Halt::Paused;
+  }
+  LOAD();
+  NEXT();
+
+failed:
+  if (unwind()) goto safe_point;
+  if (meter_.stopped() != Stop::None) return Halt::Stopped;
+  release_stacks();
+  return Halt::Failed;
+}
+
+}  // namespace cloche

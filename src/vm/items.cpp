@@ -1,0 +1,98 @@
+// len(), subscripts and `in`.
+#include "vm/internal.h"
+
+namespace cloche {
+namespace {
+
+// Empty when the class lacks the method or has turned it off with None.
+Value special(Vm& vm, const Type& type, Slot slot) {
+  Value method = type.slot(vm, slot);
+  return method.is_none() ? Value() : method;
+}
+
+// Whether the class's method is that of the dict inside `object`, so the dict can be used directly.
+Dict* plain_dict(Vm& vm, Value object, Value method, Slot slot) {
+  Dict* dict = unwrap(object).as<Dict>();
+  return dict != nullptr && method == vm.type(CoreType::Dict).slot(vm, slot) ? dict : nullptr;
+}
+
+}  // namespace
+
+Outcome length(Vm& vm, Value value) {
+  if (const List* list = value.as<List>()) return make_unsigned(vm, list->items.size());
+  if (const Str* text = value.as<Str>()) return Value::small_int(text->length);
+  const Type& type = vm.type_of(value);
+  Value method = special(vm, type, Slot::Len);
+  if (method.is_empty()) return vm.raise(Exc::TypeError, "object of type '{}' has no len()", type);
+  return call_checked(vm, ResultCheck::Length, method, value);
+}
+
+Outcome get_item(Vm& vm, Value object, Value key) {
+  if (const Str* text = object.as<Str>(); text != nullptr && key.is_small_int()) {
+    return text->character(vm,
+                           TRY(wrap_index(vm, key.as_small_int(), text->length, "string index")));
+  }
+  const Type& type = vm.type_of(object);
+  Value method = special(vm, type, Slot::GetItem);
+  if (const Dict* dict = plain_dict(vm, object, method, Slot::GetItem)) {
+    Result<Dict::Entry*> entry = dict->find(vm, key);
+    if (entry.ok() && entry.take() != nullptr) return entry.take()->value;
+  }
+  if (!method.is_empty()) return call_special(vm, method, object, {key});
+  Type* generic = object.as<Type>();
+  if (generic == nullptr) return vm.raise(Exc::TypeError, "'{}' object is not subscriptable", type);
+  if (generic == &vm.type(CoreType::Type)) {
+    return vm.defer("_prelude.generic.alias"_library, {object, key});
+  }
+  method = generic->lookup(*"__class_getitem__"_s);
+  if (method.is_empty() || method.is_none()) {
+    return vm.raise(Exc::TypeError, "type '{}' is not subscriptable", *generic);
+  }
+  return vm.defer("_prelude.operations.subscript_class"_library, {object, key});
+}
+
+Outcome set_item(Vm& vm, Value object, Value key, Value value) {
+  const Type& type = vm.type_of(object);
+  Value method = special(vm, type, Slot::SetItem);
+  if (Dict* dict = plain_dict(vm, object, method, Slot::SetItem)) {
+    Status stored = dict->set(vm, key, value);
+    if (stored.ok() || !vm.wants_guest()) return stored;
+  }
+  if (!method.is_empty()) return call_special(vm, method, object, {key, value});
+  return vm.raise(Exc::TypeError, "'{}' object does not support item assignment", type);
+}
+
+Outcome delete_item(Vm& vm, Value object, Value key) {
+  const Type& type = vm.type_of(object);
+  Value method = special(vm, type, Slot::DelItem);
+  if (!method.is_empty()) return call_special(vm, method, object, {key});
+  bool is_sequence = key.is_small_int() && !type.slot(vm, Slot::Len).is_empty();
+  return vm.raise(Exc::TypeError, "'{}' object {} support item deletion", type,
+                  is_sequence ? "doesn't" : "does not");
+}
+
+Outcome contains(Vm& vm, Value container, Value item) {
+  if (const Dict* dict = container.as<Dict>()) {
+    Result<Dict::Entry*> entry = dict->find(vm, item);
+    if (entry.ok()) return Value::boolean(entry.take() != nullptr);
+  } else if (const AnySet* set = container.as<AnySet>()) {
+    Result<bool> found = set->contains(vm, item);
+    if (found.ok()) return Value::boolean(found.take());
+  }
+  const Type& type = vm.type_of(container);
+  Value method = type.slot(vm, Slot::Contains);
+  if (method.is_none()) return vm.raise(Exc::TypeError, "'{}' object is not a container", type);
+  if (!method.is_empty()) return call_checked(vm, ResultCheck::Truth, method, container, {item});
+  if (special(vm, type, Slot::Iter).is_empty() && special(vm, type, Slot::GetItem).is_empty()) {
+    return vm.raise(Exc::TypeError, "argument of type '{}' is not a container or iterable", type);
+  }
+  return vm.defer("_prelude.operations.search"_library, {container, item});
+}
+
+Result<size_t> wrap_index(Vm& vm, int64_t index, size_t size, std::string_view what) {
+  uint64_t position = static_cast<uint64_t>(index) + (index < 0 ? size : 0);
+  if (position >= size) return vm.raise(Exc::IndexError, "{} out of range", what);
+  return static_cast<size_t>(position);
+}
+
+}  // namespace cloche

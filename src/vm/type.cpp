@@ -1,0 +1,97 @@
+#include "vm/type.h"
+
+#include <algorithm>
+
+#include "vm/internal.h"
+
+namespace cloche {
+namespace {
+
+Result<Shape*> first_shape(Vm& vm, Type& type, uint32_t count) {
+  Shape* shape = TRY(vm.make<Shape>());
+  shape->type = &type;
+  shape->count = count;
+  return shape;
+}
+
+bool is_dunder(std::string_view name) { return name.starts_with("__") && name.ends_with("__"); }
+
+}  // namespace
+
+Str* name_of(Slot slot) {
+  static constexpr Str* kNames[] = {
+#define X(name, symbol, stem) "__" stem "__"_s,
+      CLOCHE_COMPARISONS(X)
+#undef X
+#define X(name, stem) "__" stem "__"_s,
+          CLOCHE_OTHER_SLOTS(X)
+#undef X
+#define X(name, symbol, stem) "__" stem "__"_s, "__r" stem "__"_s, "__i" stem "__"_s,
+              CLOCHE_BINARY_OPERATORS(X)
+#undef X
+  };
+  return kNames[static_cast<size_t>(slot)];
+}
+
+Result<Type*> Type::make(Vm& vm, Type& metatype, Str& name, Tuple& bases, Values ancestors,
+                         Dict& dict, Type& layout) {
+  Type* type = TRY(vm.make<Type>());
+  type->metatype = &metatype;
+  type->name = type->qualified_name = &name;
+  type->bases = &bases;
+  type->dict = &dict;
+  type->layout = &layout;
+  type->instances_have_dict = true;
+  type->mro = TRY(Tuple::allocate(vm, ancestors.size() + 1));
+  type->mro->items()[0] = type;
+  std::ranges::copy(ancestors, type->mro->items().begin() + 1);
+  type->root_shape = TRY(first_shape(vm, *type, 0));
+  type->dictionary_shape = TRY(first_shape(vm, *type, 2));
+  return type;
+}
+
+bool Type::inherits(const Type& other) const {
+  return std::ranges::find(mro->items(), Value(&other)) != mro->items().end();
+}
+
+Value Type::lookup(const Str& wanted) const {
+  for (Value ancestor : mro->items()) {
+    if (Dict::Entry* entry = ancestor.as<Type>()->dict->find(wanted)) return entry->value;
+  }
+  return {};
+}
+
+// MISSING marks a slot that has not been looked up.
+Value Type::find_slot(Vm& vm, Slot which) const {
+  if (epoch_ != vm.epoch()) std::ranges::fill(slots_, Value::missing());
+  epoch_ = vm.epoch();
+  vm.meter().spend(mro->size);
+  return slots_[static_cast<size_t>(which)] = lookup(*name_of(which));
+}
+
+void Type::fill_slots(Vm&) const {
+  for (size_t i = 0; i < std::size(slots_); ++i) slots_[i] = lookup(*name_of(static_cast<Slot>(i)));
+}
+
+Status set_class_attribute(Vm& vm, Type& type, const Str& name, Value value) {
+  if (type.frozen()) {
+    return vm.raise(Exc::TypeError, "cannot set {} attribute of immutable type '{}'", Value(&name),
+                    type);
+  }
+  Dict::Entry* entry = type.dict->find(name);
+  if (entry == nullptr && value.is_missing()) {
+    return vm.raise(Exc::AttributeError, "type object '{}' has no attribute '{}'", type, name);
+  }
+  // Caches point at plain data rather than copy it, so a counter on a class leaves them true.
+  if (entry != nullptr && !value.is_missing() && !is_dunder(name.view()) &&
+      !is_descriptor(vm, entry->value) && !is_descriptor(vm, value)) {
+    entry->value = value;
+    return {};
+  }
+  Status status =
+      value.is_missing() ? type.dict->remove(vm, *entry) : type.dict->set(vm, &name, value);
+  vm.forget_caches();
+  return status;
+}
+
+}  // namespace cloche
