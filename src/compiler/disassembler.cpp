@@ -93,6 +93,7 @@ class Listing {
       case Str: return quoted("'", strings_[value.string]);
       case Bytes: return quoted("b'", strings_[value.string]);
       case Tuple: return items("(", value, value.items.size() == 1 ? ",)" : ")");
+      case FrozenSet: return items("{", value, "}");
     }
     // clang-format on
     return {};

@@ -20,8 +20,8 @@ bool are_constant(Nodes<> items) {
 void Generator::collection(const Node& owner, Kind kind, Nodes<> items, uint32_t stacked) {
   bool is_set = kind == Kind::Set;
   if (stacked == 0 && items.size >= (is_set ? 3 : kLongConstantList) && are_constant(items)) {
-    load(is_set ? Intrinsic::ConstantSet : Intrinsic::List);
-    load(tuple_of(items));
+    load(is_set ? Intrinsic::Set : Intrinsic::List);
+    load(frozen(kind, items));
     return emit(Op::Call, 1);
   }
 
@@ -74,10 +74,11 @@ void Generator::dict(Dict& node) {
   }
 }
 
-// An expression that is only searched or walked, so that a list of constants need not be built.
+// An expression that is only searched or walked, so that a display of constants need not be built.
 void Generator::container(Node& node) {
-  if (!node.is(Kind::List) || !are_constant(node.as<Sequence>().items)) return expression(node);
-  if (enter(node)) load(tuple_of(node.as<Sequence>().items));
+  bool is_display = node.is(Kind::List) || node.is(Kind::Set);
+  if (!is_display || !are_constant(node.as<Sequence>().items)) return expression(node);
+  if (enter(node)) load(frozen(node.kind, node.as<Sequence>().items));
 }
 
 void Generator::iterator(Node& iterable, bool is_async) {

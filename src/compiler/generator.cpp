@@ -28,7 +28,7 @@ void Generator::apply(Intrinsic intrinsic) {
 }
 
 Constant Generator::constant_of(Node& node) {
-  if (node.is(Kind::Tuple)) return tuple_of(node.as<Sequence>().items);
+  if (node.is(Kind::Tuple)) return frozen(Kind::Tuple, node.as<Sequence>().items);
   static_assert(static_cast<int>(Literal::Type::Bytes) == static_cast<int>(Constant::Kind::Bytes));
   auto& literal = node.as<Literal>();
   Constant constant{static_cast<Constant::Kind>(literal.type), literal.string};
@@ -38,11 +38,12 @@ Constant Generator::constant_of(Node& node) {
   return constant;
 }
 
-Constant Generator::tuple_of(Nodes<> items) {
+Constant Generator::frozen(Kind kind, Nodes<> items) {
   std::span<Constant> constants = allocate_constants(items.size);
   Node* item = items.first;
   for (Constant& constant : constants) constant = constant_of(*std::exchange(item, item->next));
-  return {.kind = Constant::Kind::Tuple, .items = constants};
+  return {.kind = kind == Kind::Set ? Constant::Kind::FrozenSet : Constant::Kind::Tuple,
+          .items = constants};
 }
 
 // Empty after a failure.

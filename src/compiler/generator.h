@@ -73,7 +73,8 @@ class Generator {
   // Replaces the top of the stack with the result of calling the intrinsic on it.
   void apply(Intrinsic intrinsic);
   Constant constant_of(Node& node);
-  Constant tuple_of(Nodes<> items);
+  // A display of constants as a tuple or frozenset.
+  Constant frozen(Kind kind, Nodes<> items);
   std::span<Constant> allocate_constants(size_t count);
   void load_keyword_names(Nodes<Keyword> keywords);
   void load_name(Name& name);

@@ -27,7 +27,7 @@ namespace cloche {
   X(UpdateDict, "_syntax.update_dict")                                 \
   X(MergeKeywords, "_syntax.merge_keywords")                           \
   X(UnpackStarred, "_syntax.unpack_starred")                           \
-  X(ConstantSet, "_prelude.syntax.constant_set")                       \
+  X(Set, "builtins.set")                                               \
   X(ContextMethods, "_syntax.context_methods")                         \
   X(ExitWithException, "_prelude.syntax.exit_with_exception")          \
   X(AsyncIterator, "_prelude.syntax.async_iterator")                   \

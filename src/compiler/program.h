@@ -25,6 +25,7 @@ struct Constant {
     Str,        // `string`
     Bytes,      // `string`
     Tuple,      // `items`; the parser's nesting limit bounds the depth
+    FrozenSet,  // `items`, as written
   };
   Kind kind = Kind::None;
   StringId string = 0;

@@ -40,6 +40,17 @@ class Loader {
     return vm_.immediate(call(vm_, complex->constructor, parts));
   }
 
+  // CPython builds such a set again from its own order, which shows when it is printed.
+  Result<Value> frozen_set(std::span<const Constant> items) {
+    FrozenSet* written = TRY(vm_.make<FrozenSet>());
+    for (const Constant& item : items) TRY(written->add(vm_, TRY(constant(item))));
+    FrozenSet* set = TRY(vm_.make<FrozenSet>());
+    for (const AnySet::Entry& entry : written->table) {
+      if (entry.live()) TRY(set->add(vm_, HashedKey{entry.key, entry.hash}));
+    }
+    return set;
+  }
+
   Result<Value> constant(const Constant& from) {
     switch (from.kind) {
       case Constant::Kind::None:
@@ -61,6 +72,8 @@ class Loader {
         return string(from.string);
       case Constant::Kind::Bytes:
         return Bytes::make(vm_, program_.strings[from.string]);
+      case Constant::Kind::FrozenSet:
+        return frozen_set(from.items);
       case Constant::Kind::Tuple:
         break;
     }

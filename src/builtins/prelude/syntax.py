@@ -106,8 +106,3 @@ def async_iterator(iterable: object) -> object:
 
 def async_next(iterator: object) -> object:
     return special_method(iterator, "__anext__")()
-
-
-def constant_set(items: tuple) -> set:
-    """In CPython's order, which comes of copying a frozenset twice."""
-    return set(frozenset(tuple(frozenset(items))))
