@@ -1,7 +1,6 @@
 """Reading and writing JSON."""
 
 from _json import Parser
-from json import decoder, encoder
 from json.decoder import JSONDecodeError, JSONDecoder
 from json.encoder import JSONEncoder
 
@@ -11,11 +10,9 @@ __all__ = [
     "JSONDecodeError",
     "JSONDecoder",
     "JSONEncoder",
-    "decoder",
     "detect_encoding",
     "dump",
     "dumps",
-    "encoder",
     "load",
     "loads",
 ]

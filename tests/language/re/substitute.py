@@ -6,7 +6,8 @@ print(re.subn(r"(a)|b", r"[\1]", "abc"), re.subn("z", "", "abc"))
 print(re.sub(r"\d+", lambda found: str(int(found[0]) * 2), "é1 é22"))
 print(re.subn(r"\w", lambda found: None, "a b c", count=2))
 print(re.sub(r"\w+", lambda found: re.sub(".", r"\g<0>.", found[0]), "ab cd"))
-for replacement in r"\ \g \g< \g<a \g<b> \g<3> \3 \g<-1> \q \400".split() + [1, b"x", lambda _: 1]:
+TEMPLATES = r"\ \g \g< \g<a \g<b> \g<3> \3 \g<-1> \q \400"
+for replacement in [*TEMPLATES.split(), 1, b"x", lambda _: 1]:
     try:
         re.sub("(a)", replacement, "ca")
     except (re.error, IndexError, TypeError) as error:
