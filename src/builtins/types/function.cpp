@@ -189,19 +189,13 @@ Value get_function(Vm&, const Method& self) { return self.function; }
 
 Value get_self(Vm&, const Method& self) { return self.self; }
 
-Outcome method_get_attribute(Vm& vm, const Method& self, AttributeName name) {
-  auto level = TRY(vm.descend(""));
-  return get_attribute(vm, self.function, *name.text);
-}
-
 Outcome get_method_doc(Vm& vm, const Method& self) {
-  return method_get_attribute(vm, self, {"__doc__"_s});
+  return get_attribute(vm, self.function, *"__doc__"_s);
 }
 
 constexpr Member kMethodMembers[] = {
     constructor<method_new>("method(function, instance, /)"),
     method<callable_call>("__call__(self, /, *args, **kwargs)"),
-    method<method_get_attribute>("__getattr__(self, name, /)"),
     method<callable_equal>("__eq__(self, value, /)"),
     method<callable_hash>("__hash__(self, /)"),
     prelude_method("__repr__(self, /)", "_prelude.introspection.method_repr"_library),
