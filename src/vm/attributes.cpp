@@ -18,6 +18,9 @@ Failure blame(Vm& vm, Failure failure, Value object, const Str& name) {
 }
 
 Failure raise_absent(Vm& vm, Value object, const Str& name) {
+  // A method's attributes are its function's.
+  const Method* method = object.as<Method>();
+  if (method != nullptr && method->function.is<Function>()) object = method->function;
   auto raise = [&](std::string_view message, MessagePart owner) {
     return blame(vm, vm.raise(Exc::AttributeError, message, owner, name), object, name);
   };

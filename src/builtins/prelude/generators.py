@@ -49,7 +49,7 @@ def _pass_outward(request):
 async def _advance(generator, resume, value, method: str):
     """Runs an async generator to its next item, relaying whatever it awaits on the way."""
     if generator.ag_running:
-        raise RuntimeError(f"{method}asynchronous generator is already running")
+        raise RuntimeError(f"{method}(): asynchronous generator is already running")
     while not is_finished(generator):
         try:
             produced = resume(generator, value)
@@ -67,18 +67,18 @@ async def _advance(generator, resume, value, method: str):
 
 
 def async_send(generator, value):
-    return _advance(generator, send, value, "")
+    return _advance(generator, send, value, "anext")
 
 
 async def async_throw(generator, kind, value, traceback):
     if is_finished(generator):
         return None
-    return await _advance(generator, throw, _assemble(kind, value, traceback), "athrow(): ")
+    return await _advance(generator, throw, _assemble(kind, value, traceback), "athrow")
 
 
 async def async_close(generator) -> None:
     try:
-        await _advance(generator, throw, GeneratorExit(), "aclose(): ")
+        await _advance(generator, throw, GeneratorExit(), "aclose")
     except GeneratorExit, StopAsyncIteration:
         return
     raise RuntimeError("async generator ignored GeneratorExit")

@@ -8,13 +8,14 @@ NoneType = type(None)
 _OWN_ATTRIBUTES = frozenset({"__bases__", "__copy__", "__deepcopy__"})
 
 
-def type_repr(argument) -> str:
+def type_repr(argument, none: str = "None") -> str:
+    """`none` is how to spell NoneType, on which `typing` and the builtins differ."""
     if argument is ...:
         return "..."
     if argument is NoneType:
-        return "None"
+        return none
     if type(argument) is list:
-        return f"[{join_reprs(argument)}]"
+        return f"[{join_reprs(argument, none=none)}]"
     if hasattr(argument, "__origin__") and hasattr(argument, "__args__"):
         return repr(argument)
     name = getattr(argument, "__qualname__", None)
@@ -24,8 +25,8 @@ def type_repr(argument) -> str:
     return name if module == "builtins" else f"{module}.{name}"
 
 
-def join_reprs(arguments, separator: str = ", ") -> str:
-    return separator.join([type_repr(argument) for argument in arguments])
+def join_reprs(arguments, separator: str = ", ", none: str = "None") -> str:
+    return separator.join([type_repr(argument, none) for argument in arguments])
 
 
 def as_tuple(item) -> tuple:
@@ -108,8 +109,8 @@ def unflatten_signature(arguments: tuple) -> tuple:
     return list(arguments[:-1]), arguments[-1]
 
 
-def callable_repr(name: str, arguments: tuple) -> str:
-    return f"{name}[{join_reprs(unflatten_signature(arguments))}]"
+def callable_repr(name: str, arguments: tuple, none: str = "None") -> str:
+    return f"{name}[{join_reprs(unflatten_signature(arguments), none=none)}]"
 
 
 def refuse_as_base(self, bases: tuple) -> tuple:
@@ -147,7 +148,7 @@ class GenericAlias:
 
     def __repr__(self) -> str:
         star = "*" if self.__unpacked__ else ""
-        listed = ", ".join([_argument_repr(argument) for argument in self.__args__]) or "()"
+        listed = join_reprs(self.__args__) or "()"
         return f"{star}{type_repr(self.__origin__)}[{listed}]"
 
     def __eq__(self, other):
@@ -194,10 +195,6 @@ class GenericAlias:
 
     def __reduce__(self) -> tuple:
         return type(self), (self.__origin__, self.__args__)
-
-
-def _argument_repr(argument) -> str:
-    return "NoneType" if argument is NoneType else type_repr(argument)
 
 
 def alias(cls: type, item) -> GenericAlias:

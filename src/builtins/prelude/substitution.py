@@ -27,10 +27,9 @@ def bind(generic, parameters: tuple, arguments: tuple) -> dict:
                 for each in parameters
                 if not isinstance(each, TypeVarTuple) and not each.has_default()
             ]
-            qualifier = "at least " if len(required) < len(parameters) else ""
             raise TypeError(
                 f"Too few arguments for {generic!r}; "
-                f"actual {len(arguments)}, expected {qualifier}{len(required)}"
+                f"actual {len(arguments)}, expected at least {len(required)}"
             )
     if pending:
         raise TypeError(

@@ -5,8 +5,7 @@
 
 namespace cloche {
 
-// Bits of Type::flags.
-constexpr uint8_t kAbstractClass = 1;   // has abstract methods, so object.__new__ refuses it
+// In Type::flags, beside Type::kIsAbstract.
 constexpr uint8_t kOverridesClass = 2;  // its instances may claim another __class__
 
 // type.__new__. Defers to the prelude where __set_name__ or __init_subclass__ is guest code.

@@ -24,7 +24,7 @@ Outcome object_new(Vm& vm, Value cls, const Tuple& arguments, const Dict* keywor
     if (is_default(vm, type, Slot::Init))
       return vm.raise(Exc::TypeError, "{}() takes no arguments", type);
   }
-  if ((type.flags & kAbstractClass) != 0)
+  if ((type.flags & Type::kIsAbstract) != 0)
     return vm.defer("_prelude.classes.refuse_abstract"_library, {&type});
   return Instance::make(vm, type);
 }

@@ -130,7 +130,7 @@ Result<Value> get_abstract_methods(Vm& vm, const Type& self) {
 
 Status set_abstract_methods(Vm& vm, Type& self, Value names) {
   bool is_abstract = !names.is_missing() && TRY(truth(vm, unwrap(names)));
-  self.flags = is_abstract ? self.flags | kAbstractClass : self.flags & ~kAbstractClass;
+  self.flags = is_abstract ? self.flags | Type::kIsAbstract : self.flags & ~Type::kIsAbstract;
   return set_own<"__abstractmethods__">(vm, self, names);
 }
 

@@ -142,7 +142,7 @@ class _GenericAlias(BaseAlias):
     def __repr__(self) -> str:
         name = type_repr(self.__origin__) if self._name is None else f"typing.{self._name}"
         shown = [list(each) if type(each) is tuple else each for each in self.__args__]
-        return f"{name}[{join_reprs(shown) or '()'}]"
+        return f"{name}[{join_reprs(shown, none='NoneType') or '()'}]"
 
     def __reduce__(self) -> tuple:
         return type(self), (self.__origin__, self.__args__, self._name)
@@ -164,7 +164,7 @@ class _CallableGenericAlias(_GenericAlias):
         return super().copy_with(flatten_signature((arguments[:-1], arguments[-1])))
 
     def __repr__(self) -> str:
-        return callable_repr("typing.Callable", self.__args__)
+        return callable_repr("typing.Callable", self.__args__, "NoneType")
 
 
 class _LiteralGenericAlias(_GenericAlias):
@@ -194,7 +194,7 @@ class _AnnotatedAlias(_GenericAlias):
 
     def __repr__(self) -> str:
         metadata = ", ".join([repr(item) for item in self.__metadata__])
-        return f"typing.Annotated[{type_repr(self.__origin__)}, {metadata}]"
+        return f"typing.Annotated[{type_repr(self.__origin__, 'NoneType')}, {metadata}]"
 
     def __reduce__(self) -> tuple:
         return _AnnotatedAlias, (self.__origin__, self.__metadata__)

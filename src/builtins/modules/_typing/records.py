@@ -158,7 +158,7 @@ def TypedDict(typename: str, fields=None, /, *, total: bool = True) -> type:
         "__module__": calling_module(),
         "__orig_bases__": (TypedDict,),
     }
-    return _TypedDictMeta(typename, (), namespace, total)
+    return _TypedDictMeta(typename, (), namespace, total=total)
 
 
 TypedDict.__module__ = "typing"
