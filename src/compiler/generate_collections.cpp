@@ -82,10 +82,13 @@ void Generator::container(Node& node) {
 }
 
 void Generator::iterator(Node& iterable, bool is_async) {
-  if (is_async) load(Intrinsic::AsyncIterator);
+  if (is_async) {
+    expression(iterable);
+    return apply(Intrinsic::AsyncIterator);
+  }
   container(iterable);
   locate(iterable);
-  emit(is_async ? Op::Call : Op::GetIter, is_async ? 1 : 0);
+  emit(Op::GetIter);
 }
 
 // Pushes the iterator's next item, or pops the iterator and jumps.

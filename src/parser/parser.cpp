@@ -159,8 +159,9 @@ Status Parser::check_target(Node& target, TargetUse use) {
     case Kind::List:
       for (Node& item : target.as<Sequence>().items) {
         bool unpacks = item.is(Kind::Starred) && use != TargetUse::Delete;
+        bool meets_sign = item.next == nullptr && item.where.end == target.where.end;
         TRY(check_target(unpacks ? *item.as<Wrapper>().value : item,
-                         use == TargetUse::Delete ? use : TargetUse::Bind));
+                         use == TargetUse::Delete || meets_sign ? use : TargetUse::Bind));
       }
       return check_starred_targets(target.as<Sequence>());
     case Kind::Starred:

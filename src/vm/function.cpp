@@ -40,14 +40,9 @@ class Loader {
     return vm_.immediate(call(vm_, complex->constructor, parts));
   }
 
-  // CPython builds such a set again from its own order, which shows when it is printed.
   Result<Value> frozen_set(std::span<const Constant> items) {
-    FrozenSet* written = TRY(vm_.make<FrozenSet>());
-    for (const Constant& item : items) TRY(written->add(vm_, TRY(constant(item))));
     FrozenSet* set = TRY(vm_.make<FrozenSet>());
-    for (const AnySet::Entry& entry : written->table) {
-      if (entry.live()) TRY(set->add(vm_, HashedKey{entry.key, entry.hash}));
-    }
+    for (const Constant& item : items) TRY(set->add(vm_, TRY(constant(item))));
     return set;
   }
 

@@ -19,7 +19,7 @@ def _check_classes(classes: object) -> None:
             )
         if issubclass(cls, BaseExceptionGroup):
             raise TypeError(
-                "catching ExceptionGroups with except* is not allowed. Use except instead."
+                "catching ExceptionGroup with except* is not allowed. Use except instead."
             )
 
 

@@ -43,7 +43,11 @@ class OnlyEnter:
 
 
 class Asynchronous:
-    __aenter__ = __aexit__ = None
+    async def __aenter__(self):
+        pass
+
+    async def __aexit__(self, *details):
+        pass
 
 
 print(leave())
