@@ -231,39 +231,47 @@ Result<double> math_dist(Vm& vm, Items p, Items q) {
   return distance(vm, p, q);
 }
 
-// Leaves all but plain ints and floats, and anything that overflows, to the prelude.
-Result<Value> math_sumprod(Vm& vm, Items p, Items q) {
+// Whether the product of two items is a float, and neither needs guest code.
+bool is_float_pair(Value left, Value right) {
+  if (!is_float(left)) std::swap(left, right);
+  return is_float(left) && (is_float(right) || is_int(right) || right.is_bool());
+}
+
+// As in CPython, a leading run of int products is summed exactly, then a run of float products is
+// summed with one rounding, and whatever follows is added up plainly, which the prelude does.
+Outcome math_sumprod(Vm& vm, Items p, Items q) {
   if (p.size() != q.size()) return vm.raise(Exc::ValueError, "Inputs are not the same length");
-  ExactSum real_total(vm.meter());
+  size_t at = 0;
   int64_t whole_total = 0;
-  bool has_float = false;
-  for (size_t at = 0; at < p.size(); ++at) {
+  for (; at < p.size() && p[at].is_small_int() && q[at].is_small_int(); ++at) {
     TRY(vm.charge());
-    if (p[at].is_small_int() && q[at].is_small_int()) {
-      int64_t product = 0;
-      if (__builtin_mul_overflow(p[at].as_small_int(), q[at].as_small_int(), &product) ||
-          __builtin_add_overflow(whole_total, product, &whole_total)) {
-        return vm.needs_guest();
-      }
-      continue;
+    int64_t sum = 0;
+    if (__builtin_mul_overflow(p[at].as_small_int(), q[at].as_small_int(), &sum) ||
+        __builtin_add_overflow(sum, whole_total, &sum)) {
+      break;
     }
-    auto is_plain = [](Value factor) {
-      return is_float(factor) || is_int(factor) || factor.is_bool();
-    };
-    if (!(is_float(p[at]) ? is_plain(q[at]) : is_float(q[at]) && is_plain(p[at])))
-      return vm.needs_guest();
+    whole_total = sum;
+  }
+
+  size_t first_float = at;
+  ExactSum real_total(vm.meter());
+  for (; at < p.size() && is_float_pair(p[at], q[at]); ++at) {
     double left = TRY(item_as_double(vm, p[at]));
     double right = TRY(item_as_double(vm, q[at]));
     double product = left * right;
-    has_float = true;
-    if (!std::isfinite(product) || !TRY(real_total.add(product)) ||
-        !TRY(real_total.add(std::fma(left, right, -product)))) {
-      return vm.needs_guest();
+    if (!std::isfinite(product)) break;
+    if (!TRY(real_total.add(product)) || !TRY(real_total.add(std::fma(left, right, -product)))) {
+      at = first_float;
+      break;
     }
   }
-  if (!has_float) return make_int(vm, whole_total);
-  TRY(real_total.add(static_cast<double>(whole_total)));
-  return make_float(vm, real_total.rounded());
+
+  Value total = TRY(at == first_float
+                        ? make_int(vm, whole_total)
+                        : make_float(vm, static_cast<double>(whole_total) + real_total.rounded()));
+  if (at == p.size()) return total;
+  return vm.defer("_prelude.math.add_products"_library,
+                  {total, p.owner, q.owner, Value::small_int(static_cast<int64_t>(at))});
 }
 
 constexpr double kTau = 2 * std::numbers::pi;
@@ -328,7 +336,7 @@ constexpr Member kMembers[] = {
     function<math_fsum>("fsum(seq, /)").or_else("_prelude.math.fsum"_library),
     function<math_hypot>("hypot(*coordinates)").or_else("_prelude.math.hypot"_library),
     function<math_dist>("dist(p, q, /)").or_else("_prelude.math.dist"_library),
-    function<math_sumprod>("sumprod(p, q, /)").or_else("_prelude.math.sumprod"_library),
+    function<math_sumprod>("sumprod(p, q, /)"),
     in_prelude(Member::Role::Function, "prod(iterable, /, *, start=1)",
                "_prelude.math.prod"_library),
 };

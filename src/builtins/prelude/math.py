@@ -25,11 +25,8 @@ def lcm(integers: tuple) -> int:
     return math.lcm(*[index(number) for number in integers])
 
 
-def sumprod(p: list, q: list) -> object:
-    if type(p) is not list or type(q) is not list:
-        return math.sumprod(list(p), list(q))
-    total = 0
-    for left, right in zip(p, q):
+def add_products(total: object, p: list, q: list, start: int) -> object:
+    for left, right in zip(p[start:], q[start:]):
         total = total + left * right
     return total
 

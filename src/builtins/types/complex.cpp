@@ -142,7 +142,11 @@ ComplexNumber repeated_product(ComplexNumber base, unsigned count) {
   return product;
 }
 
-ComplexNumber polar_power(ComplexNumber base, ComplexNumber exponent) {
+Failure raise_undefined_power(Vm& vm) {
+  return vm.raise(Exc::ZeroDivisionError, "zero to a negative or complex power");
+}
+
+Result<ComplexNumber> polar_power(Vm& vm, ComplexNumber base, ComplexNumber exponent) {
   double length = std::hypot(base.real, base.imag);
   double angle = std::atan2(base.imag, base.real);
   double new_length = std::pow(length, exponent.real);
@@ -151,7 +155,8 @@ ComplexNumber polar_power(ComplexNumber base, ComplexNumber exponent) {
     new_length *= std::exp(-angle * exponent.imag);
     new_angle += exponent.imag * std::log(length);
   }
-  return {new_length * std::cos(new_angle), new_length * std::sin(new_angle)};
+  if (std::isinf(new_angle)) return raise_undefined_power(vm);
+  return ComplexNumber{new_length * std::cos(new_angle), new_length * std::sin(new_angle)};
 }
 
 template <bool kEqual>
@@ -300,10 +305,10 @@ Result<Value> complex_power(Vm& vm, ComplexNumber base, ComplexNumber exponent) 
   ComplexNumber result;
   if (repeats) result = repeated_product(base, static_cast<unsigned>(std::fabs(exponent.real)));
   if ((repeats ? result : base).is_zero() && (exponent.real < 0 || exponent.imag != 0)) {
-    return vm.raise(Exc::ZeroDivisionError, "zero to a negative or complex power");
+    return raise_undefined_power(vm);
   }
   if (repeats && exponent.real < 0) result = complex_math::divide(ComplexNumber{1, 0}, result);
-  if (!repeats && !base.is_zero()) result = polar_power(base, exponent);
+  if (!repeats && !base.is_zero()) result = TRY(polar_power(vm, base, exponent));
   if (result.has_infinity()) return vm.raise(Exc::OverflowError, "complex exponentiation");
   return Complex::make(vm, result);
 }

@@ -91,7 +91,8 @@ int64_t int_max_str_digits(Vm& vm) {
 
 Status set_int_max_str_digits(Vm& vm, int64_t limit) {
   if (limit != 0 && limit < kLowestDigitLimit) {
-    return vm.raise(Exc::ValueError, "maxdigits must be >= {} or 0", kLowestDigitLimit);
+    return vm.raise(Exc::ValueError, "maxdigits must be >= {} or 0 for unlimited",
+                    kLowestDigitLimit);
   }
   if (limit > INT32_MAX)
     return vm.raise(Exc::OverflowError, "Python int too large to convert to C int");
