@@ -42,6 +42,7 @@ _OPTIONS = (
     "strict",
 )
 _USUAL_FIELD_LIMIT = 128 * 1024
+_NO_LINE = object()
 
 
 class Error(Exception):
@@ -160,7 +161,7 @@ class reader:
     def __next__(self) -> list:
         parser = self._parser
         limit = self._settings.get("field_limit", _USUAL_FIELD_LIMIT)
-        while (line := next(self._lines, MISSING)) is not MISSING:
+        while (line := next(self._lines, _NO_LINE)) is not _NO_LINE:
             if (record := parser.feed(line, limit)) is not None:
                 break
         else:

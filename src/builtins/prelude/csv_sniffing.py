@@ -4,7 +4,7 @@ import re
 
 _FLAGS = re.DOTALL | re.MULTILINE
 _DELIMITER = r"""(?P<delimiter>[^\w\n"'])(?P<space> ?)"""
-_QUOTED = r"""(?P<quote>["']).*?(?P=quote)"""
+_QUOTED = r"""(?P<quote>["'])(?:(?P=quote){2}|(?!(?P=quote)).)*+(?P=quote)"""
 _LINE_START = r"(?:^|\n)"
 _LINE_END = r"(?:$|\n)"
 # Where a quoted field may stand, from the most telling to the least.
