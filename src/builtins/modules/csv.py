@@ -163,13 +163,9 @@ class reader:
         limit = self._settings.get("field_limit", _USUAL_FIELD_LIMIT)
         while (line := next(self._lines, _NO_LINE)) is not _NO_LINE:
             if (record := parser.feed(line, limit)) is not None:
-                break
-        else:
-            if (record := parser.finish()) is None:
-                raise StopIteration
-        if positions := parser.numbers:
-            for position in positions:
-                record[position] = float(record[position])
+                return record
+        if (record := parser.finish()) is None:
+            raise StopIteration
         return record
 
 

@@ -1,5 +1,6 @@
 // Lines to records. The lines are pushed in, since they may come from guest code.
 #include "builtins/modules/csv/csv.h"
+#include "builtins/types/numbers.h"
 #include "support/scan.h"
 #include "support/utf8.h"
 
@@ -25,16 +26,21 @@ struct Parser : Native {
   };
 
   const Dialect* dialect;
-  List* record;   // null until it has a field
-  List* numbers;  // the positions in the record of the fields that stand for floats, or null
+  List* record;  // null until it has a field
   Buffer<char> field;
   uint32_t field_length;  // in characters
   uint64_t line_count;
   State state;
   bool was_quoted;
 
+  void drop_record() {
+    state = State::BeforeRecord;
+    record = nullptr;
+    field.truncate(0);
+    field_length = 0;
+  }
   void fields(auto& visit) {
-    visit(dialect, record, numbers, field, field_length, line_count, state, was_quoted);
+    visit(dialect, record, field, field_length, line_count, state, was_quoted);
   }
 };
 
@@ -100,7 +106,6 @@ class LineReader {
   Status accept(char32_t point) {
     switch (parser_.state) {
       case State::BeforeRecord:
-        parser_.numbers = nullptr;
         if (!ends_record(point)) return begin_field(point);
         [[fallthrough]];
       case State::AfterRecord:
@@ -152,18 +157,21 @@ class LineReader {
     return enter(point == kEndOfLine ? State::BeforeRecord : State::AfterRecord);
   }
 
+  Result<Value> field_value() {
+    std::string_view text(parser_.field.data(), parser_.field.size());
+    if (text.empty()) return !parser_.was_quoted && dialect_.marks_none() ? Value::none() : ""_s;
+    Value field = TRY(Str::make(vm_, text, parser_.field_length));
+    bool marks_text =
+        dialect_.quoting == Quoting::NonNumeric || dialect_.quoting == Quoting::Strings;
+    if (parser_.was_quoted || !marks_text) return field;
+    double number = 0;
+    if (TRY(parse_float(vm_, text, number))) return make_float(vm_, number);
+    return vm_.raise(Exc::ValueError, "could not convert string to float: {}", field);
+  }
+
   Status end_field(char32_t point) {
     if (parser_.record == nullptr) parser_.record = TRY(List::make(vm_));
-    std::string_view text(parser_.field.data(), parser_.field.size());
-    bool bare = !parser_.was_quoted;
-    if (bare && !text.empty() &&
-        (dialect_.quoting == Quoting::NonNumeric || dialect_.quoting == Quoting::Strings)) {
-      if (parser_.numbers == nullptr) parser_.numbers = TRY(List::make(vm_));
-      TRY(parser_.numbers->items.push(vm_, TRY(make_unsigned(vm_, parser_.record->items.size()))));
-    }
-    Value value = text.empty() ? Value(""_s) : TRY(Str::make(vm_, text, parser_.field_length));
-    if (bare && text.empty() && dialect_.marks_none()) value = Value::none();
-    TRY(parser_.record->items.push(vm_, value));
+    TRY(parser_.record->items.push(vm_, TRY(field_value())));
     parser_.field.truncate(0);
     parser_.field_length = 0;
     return point == dialect_.delimiter ? enter(State::BeforeField) : end_record(point);
@@ -186,16 +194,6 @@ Result<Parser*> parser_new(Vm& vm, const Dialect& dialect) {
   return parser;
 }
 
-// A record that failed, or that the lines ended in, is dropped.
-Result<Value> settle(Parser& self, Result<Value> record, bool goes_on) {
-  if (record.ok() && goes_on) return record;
-  self.state = Parser::State::BeforeRecord;
-  self.record = nullptr;
-  self.field.truncate(0);
-  self.field_length = 0;
-  return record;
-}
-
 Result<Value> read_line(Vm& vm, Parser& self, Value line, int64_t field_limit) {
   const Str* text = unwrap(line).as<Str>();
   if (text == nullptr) {
@@ -208,15 +206,15 @@ Result<Value> read_line(Vm& vm, Parser& self, Value line, int64_t field_limit) {
 }
 
 Result<Value> parser_feed(Vm& vm, Parser& self, Value line, int64_t field_limit) {
-  return settle(self, read_line(vm, self, line, field_limit), true);
+  Result<Value> record = read_line(vm, self, line, field_limit);
+  if (!record.ok()) self.drop_record();
+  return record;
 }
 
 Result<Value> parser_finish(Vm& vm, Parser& self) {
-  return settle(self, LineReader(vm, self, INT64_MAX).finish(), false);
-}
-
-Value parser_numbers(Vm&, const Parser& self) {
-  return self.numbers != nullptr ? Value(self.numbers) : Value::none();
+  Result<Value> record = LineReader(vm, self, INT64_MAX).finish();
+  self.drop_record();
+  return record;
 }
 
 uint64_t parser_line_count(Vm&, const Parser& self) { return self.line_count; }
@@ -225,7 +223,6 @@ constexpr Member kMembers[] = {
     constructor<parser_new>("Parser(dialect, /)"),
     method<parser_feed>("feed(self, line, field_limit, /)"),
     method<parser_finish>("finish(self, /)"),
-    getter<parser_numbers>("numbers"),
     getter<parser_line_count>("line_count"),
 };
 

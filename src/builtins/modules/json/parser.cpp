@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "builtins/modules/json/json.h"
+#include "builtins/types/numbers.h"
 #include "support/escape.h"
 #include "support/float_text.h"
 #include "support/scan.h"
@@ -266,8 +267,8 @@ class Reader {
 
   Result<Value> make_integer(std::string_view text) {
     Value callable = hook(Parser::kInt);
-    if (callable.is_none() && text.size() > kSmallIntDigits) callable = &vm_.type(CoreType::Int);
     if (!callable.is_none()) return through(callable, TRY(Str::make(vm_, text)));
+    if (text.size() > kSmallIntDigits) return parse_int(vm_, text);
     bool negative = text[0] == '-';
     int64_t number = 0;
     for (char digit : text.substr(negative ? 1 : 0)) number = number * 10 + (digit - '0');
