@@ -80,14 +80,14 @@ class _Sums:
         kinds = dict.fromkeys(map(type, data))
         self.count = len(data)
         self.not_finite = None
-        self.kind = int
-        for kind in kinds:
-            self.kind = _wider_type(self.kind, kind)
         scale = 1
-        if self.kind is not int:
+        if list(kinds) != [int]:
             ratios = self._finite_ratios(data)
             scale = math.lcm(*{below for _, below in ratios})
             data = [above * (scale // below) for above, below in ratios]
+        self.kind = int
+        for kind in kinds:
+            self.kind = _wider_type(self.kind, kind)
         self.scale = scale
         self.total = sum(data)
         self.squares = math.sumprod(data, data) if with_squares else 0
