@@ -179,11 +179,12 @@ Result<std::span<StringId>> Assembler::local_names() {
   auto* names = static_cast<StringId*>(TRY(source.arena().allocate(count * sizeof(StringId))));
   StringId* next = names;
   for (Symbol* symbol = scope_.slots; symbol != nullptr; symbol = symbol->next_slot) {
+    std::string_view dots = symbol->scope->type == Scope::Type::Comprehension ? "." : "..";
     *next++ = symbol->scope->is_inlined()
-                  ? TRY(source.intern({".", source.strings()[symbol->name]}))
+                  ? TRY(source.intern({dots, source.strings()[symbol->name]}))
                   : symbol->name;
   }
-  for (uint32_t at = 0; at < max_temporaries_; ++at) *next++ = TRY(source.strings().intern("."));
+  for (uint32_t at = 0; at < max_temporaries_; ++at) *next++ = TRY(source.strings().intern(".."));
   for (Symbol* symbol : captures) *next++ = symbol->name;
   return std::span(names, count);
 }

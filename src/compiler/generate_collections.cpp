@@ -123,7 +123,20 @@ void Generator::comprehension(Comprehension& node) {
   ForClause& first = *node.clauses.first;
   iterator(*first.iterable, first.is_async);
   open_inlined(*node.scope);
+  // If the frame may outlive an exception, the variables must not.
+  Catcher* outer = code_.catcher();
+  Catcher raised{code_.depth() - 2};
+  if (outer != nullptr) code_.set_catcher(&raised);
   clauses(node, first, 1);
+  if (outer != nullptr) {
+    code_.set_catcher(outer);
+    Label end;
+    code_.jump(Op::Jump, end);
+    code_.bind(raised);
+    close_inlined(*node.scope);
+    emit(Op::Reraise);
+    code_.bind(end);
+  }
   close_inlined(*node.scope);
 }
 

@@ -363,7 +363,7 @@ Status Resolver::annotation(Annotations& owner, Annotation& item) {
   Context outer = at_;
   if (owner.scope == nullptr) {
     owner.scope = TRY(open(Type::LazyType));
-    TRY(table_.add_hidden(*owner.scope, ".index"));
+    TRY(table_.add_hidden(*owner.scope, "..index"));
   }
   at_ = {owner.scope};
   TRY(expression(item.value->is(Kind::Starred) ? item.value->as<Wrapper>().value : item.value));
@@ -469,7 +469,7 @@ Status Resolver::comprehension(Comprehension& node) {
   at_.comprehension = &node;
   if (is_generator) {
     node.scope->yields = true;
-    TRY(table_.add_hidden(*node.scope, ".0"));
+    TRY(table_.add_hidden(*node.scope, "..iterator"));
   }
   for (ForClause& clause : node.clauses) {
     if (clause.is_async) TRY(await(node, "async for"));

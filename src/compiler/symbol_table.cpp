@@ -38,7 +38,7 @@ Result<Scope*> SymbolTable::add_scope(Type type, Scope* parent) {
   scope->unit = type >= Type::Comprehension ? parent->unit : scope;
   (first_ == nullptr ? first_ : last_->next) = scope;
   last_ = scope;
-  if (has_namespace(*scope)) TRY(add_hidden(*scope, ".namespace"));
+  if (has_namespace(*scope)) TRY(add_hidden(*scope, "..namespace"));
   return scope;
 }
 
@@ -83,7 +83,7 @@ Status SymbolTable::resolve(Symbol& symbol) {
   if (Scope* owner = class_defining(symbol)) {
     symbol.storage = owner == scope.unit ? Storage::Namespace : Storage::Enclosing;
     if (owner == scope.unit) return {};
-    symbol.variable = TRY(class_slot(*owner, owner->namespace_cell, ".members"));
+    symbol.variable = TRY(class_slot(*owner, owner->namespace_cell, "..members"));
   } else if ((symbol.variable = TRY(enclosing_variable(symbol))) != nullptr) {
     if (symbol.storage != Storage::Namespace) symbol.storage = Storage::Variable;
   } else if (symbol.is_nonlocal) {
@@ -116,7 +116,7 @@ Result<Symbol*> SymbolTable::enclosing_variable(const Symbol& symbol) {
     TRY(source_.meter().charge());
     if (scope->type == Type::Class) {
       if (source_.strings()[symbol.name] == "__class__")
-        return class_slot(*scope, scope->class_cell, ".__class__");
+        return class_slot(*scope, scope->class_cell, "__class__");
     } else if (Symbol* found = find(*scope, symbol.name)) {
       if (found->is_global) break;
       if (is_defined(*found)) return found;

@@ -22,19 +22,34 @@ Result<FrameView> calling_frame(Vm& vm) {
 
 Result<Dict*> builtin_globals(Vm& vm) { return TRY(calling_frame(vm)).code->globals; }
 
-Result<Value> builtin_locals(Vm& vm) {
-  FrameView frame = TRY(calling_frame(vm));
+// The mapping in which a frame keeps its variables, or else a new dict of them.
+Result<Value> own_variables(Vm& vm, const FrameView& frame) {
   if (frame.code->shape.scope == ScopeKind::Module) return frame.code->globals;
   if (frame.code->shape.scope == ScopeKind::Namespace && !frame.locals.empty())
     return or_none(variable_value(frame.locals[0]));
   Dict* variables = TRY(Dict::make(vm));
-  TRY(vm.charge(frame.locals.size()));
   for (size_t i = 0; i < frame.locals.size(); ++i) {
     const Str* name = frame.code->local_names[i];
     Value value = variable_value(frame.locals[i]);
     if (!value.is_empty() && !name->view().starts_with('.')) TRY(variables->set(vm, name, value));
   }
   return variables;
+}
+
+// Inside a comprehension, this is a copy that also has the comprehension's variables.
+Result<Value> builtin_locals(Vm& vm) {
+  FrameView frame = TRY(calling_frame(vm));
+  TRY(vm.charge(frame.locals.size()));
+  Value own = TRY(own_variables(vm, frame));
+  Dict* copy = nullptr;
+  for (size_t i = 0; i < frame.locals.size(); ++i) {
+    std::string_view name = frame.code->local_names[i]->view();
+    Value value = variable_value(frame.locals[i]);
+    if (value.is_empty() || !name.starts_with('.') || name.starts_with("..")) continue;
+    if (copy == nullptr) copy = TRY(own.is<Dict>() ? own.as<Dict>()->copy(vm) : Dict::make(vm));
+    TRY(copy->set(vm, TRY(Str::make(vm, name.substr(1))), value));
+  }
+  return copy != nullptr ? copy : own;
 }
 
 Outcome builtin_vars(Vm& vm, Value object) {
