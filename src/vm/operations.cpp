@@ -238,7 +238,8 @@ Status Machine::add_to_table(Op op, uint32_t depth) {
 Status Machine::call_spread() {
   Value* base = sp_ - 3;
   if (!base[1].is<List>() && !base[1].is<Tuple>() && !is_iterable(*this, base[1])) {
-    return raise(Exc::TypeError, "Value after * must be an iterable, not {}", type_of(base[1]));
+    return settle(defer("_prelude.syntax.refuse_spread"_library, {base[0], base[1]}), base,
+                  Delivery::Push);
   }
   Result<Value> arguments = drain(*this, base[1]);
   if (!arguments.ok() && !wants_guest()) return Failure{};

@@ -42,6 +42,13 @@ def _describe_callee(callee: object) -> str:
     return f"{name}()" if module is None or module == "builtins" else f"{module}.{name}()"
 
 
+def refuse_spread(callee: object, value: object) -> None:
+    raise TypeError(
+        f"{_describe_callee(callee)} argument after * must be an iterable, "
+        f"not {type(value).__name__}"
+    )
+
+
 def merge_keywords(callee: object, keywords: dict, mapping: dict) -> None:
     if not hasattr(mapping, "keys"):
         raise TypeError(
