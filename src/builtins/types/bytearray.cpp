@@ -78,25 +78,30 @@ Status assign_slice(Vm& vm, ByteArray& self, const Slice& slice, ByteSource sour
   return {};
 }
 
-Result<size_t> index_in(Vm& vm, const ByteArray& self, Value key) {
+Result<int64_t> index_of(Vm& vm, Value key) {
   if (!key.is_small_int() && !has_index(vm, key)) {
     return vm.raise(Exc::TypeError, "bytearray indices must be integers or slices, not {}",
                     vm.type_of(key));
   }
-  return wrap_index(vm, TRY(to_position(vm, key)), self.content.size(), "bytearray index");
+  return to_position(vm, key);
+}
+
+Result<size_t> place_in(Vm& vm, const ByteArray& self, int64_t index) {
+  return wrap_index(vm, index, self.content.size(), "bytearray index");
 }
 
 Status bytearray_setitem(Vm& vm, ByteArray& self, Value key, ByteSource source) {
   if (const Slice* slice = key.as<Slice>()) return assign_slice(vm, self, *slice, source);
+  int64_t index = TRY(index_of(vm, key));
   char byte = TRY(to_byte(vm, source.value()));
-  self.content[TRY(index_in(vm, self, key))] = byte;
+  self.content[TRY(place_in(vm, self, index))] = byte;
   return {};
 }
 
 Status bytearray_delitem(Vm& vm, ByteArray& self, Value key) {
   if (const Slice* slice = key.as<Slice>())
     return delete_slice(vm, self, TRY(slice->resolve(vm, self.content.size())));
-  return splice_bytes(vm, self.content, TRY(index_in(vm, self, key)), 1, {});
+  return splice_bytes(vm, self.content, TRY(place_in(vm, self, TRY(index_of(vm, key)))), 1, {});
 }
 
 Result<Value> bytearray_iadd(Vm& vm, Value self, Value other) {

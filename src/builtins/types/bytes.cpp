@@ -103,6 +103,7 @@ constexpr Member kSharedMembers[] = {
     include(kStringSearching),
     include(kStringSplitting),
     include(kStringReshaping),
+    method<replace_matches>("replace(self, old, new, count=-1, /)"),
     method<decode>("decode(self, /, encoding=?, errors=?)"),
     method<hex>("hex(self, /, sep=?, bytes_per_sep=1)"),
     class_method<fromhex>("fromhex(cls, string, /)"),

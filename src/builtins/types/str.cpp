@@ -150,6 +150,7 @@ constexpr Member kMembers[] = {
         .or_else("_prelude.text.format_arguments"_library),
     method<brace_format_map>("format_map(self, mapping, /)")
         .or_else("_prelude.text.format_mapping"_library),
+    method<replace_matches>("replace(self, old, new, /, count=-1)"),
     method<str_encode>("encode(self, /, encoding=?, errors=?)"),
     method<recased<Recasing::Fold>>("casefold(self, /)"),
     method<consists_of<unicode::kDecimal>>("isdecimal(self, /)"),

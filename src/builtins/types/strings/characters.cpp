@@ -115,12 +115,19 @@ Result<bool> is_titled(Meter& meter, Characters text) {
 }
 
 Status recase(Characters text, Recasing recasing, Text& out) {
-  if (!text.is_wide() && recasing <= Recasing::Fold)
-    return flip_letters(text.bytes, recasing == Recasing::Upper ? 'a' : 'A', out);
+  bool is_uniform = recasing <= Recasing::Fold;
+  char first_flipped = recasing == Recasing::Upper ? 'a' : 'A';
+  if (is_uniform && !text.is_wide()) return flip_letters(text.bytes, first_flipped, out);
   bool after_cased = false;
   for (size_t at = 0; at < text.bytes.size();) {
     TRY(out.meter().charge());
     size_t start = at;
+    while (is_uniform && at < text.bytes.size() && static_cast<uint8_t>(text.bytes[at]) < 0x80)
+      ++at;
+    if (at > start) {
+      TRY(flip_letters(text.bytes.substr(start, at - start), first_flipped, out));
+      continue;
+    }
     char32_t point = text.next(at);
     bool upper = text.has_any(point, unicode::kUpper);
     bool lower = text.has_any(point, unicode::kLower);

@@ -11,7 +11,7 @@ Result<Value> compare_with(Vm& vm, Subject self, Value other) {
   bool wants_exact_bytes = self.object->kind == Kind::Bytes;
   if (!operand.take(other, self.is_text()) || (wants_exact_bytes && !unwrap(other).is<Bytes>()))
     return Value::not_implemented();
-  TRY(vm.charge_bytes(self.bytes.size()));
+  TRY(vm.charge_bytes(self.length < operand.length ? self.bytes.size() : operand.bytes.size()));
   return Value::boolean(satisfies(kOp, self.bytes.compare(operand.bytes)));
 }
 

@@ -249,7 +249,8 @@ class PercentFormatter {
     if (Value number = as_int(value); !number.is_empty()) return number;
     bool is_decimal = is_one_of("diu", spec_.type);
     if (is_decimal && is_float(value)) return integer::from_double(vm_, float_of(value));
-    if (is_decimal && mode_ == Mode::Direct) return vm_.needs_guest();
+    if (is_decimal && mode_ == Mode::Direct && !vm_.type_of(value).lookup(*"__int__"_s).is_empty())
+      return vm_.needs_guest();
     if (has_index(vm_, value)) return to_index(vm_, value);
     char letter = static_cast<char>(spec_.type);
     return vm_.raise(Exc::TypeError, "%{} format: {} is required, not {}",

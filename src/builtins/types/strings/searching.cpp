@@ -136,7 +136,23 @@ Result<Value> remove_affix(Vm& vm, Subject self, StringOperand affix) {
   return self.part(vm, self.bytes.substr(kSide == kLeft ? size : 0, self.bytes.size() - size));
 }
 
-Result<Value> replace(Vm& vm, Subject self, StringOperand old, StringOperand fresh, int64_t most) {
+constexpr Member kMembers[] = {
+    method<find<find_first>>("find(self, sub, start=None, end=None, /)"),
+    method<find<find_last>>("rfind(self, sub, start=None, end=None, /)"),
+    method<index<find_first>>("index(self, sub, start=None, end=None, /)"),
+    method<index<find_last>>("rindex(self, sub, start=None, end=None, /)"),
+    method<count>("count(self, sub, start=None, end=None, /)"),
+    method<has_part>("__contains__(self, key, /)"),
+    method<has_affix<kLeft>>("startswith(self, prefix, start=None, end=None, /)"),
+    method<has_affix<kRight>>("endswith(self, suffix, start=None, end=None, /)"),
+    method<remove_affix<kLeft>>("removeprefix(self, prefix, /)"),
+    method<remove_affix<kRight>>("removesuffix(self, suffix, /)"),
+};
+
+}  // namespace
+
+Result<Value> replace_matches(Vm& vm, Subject self, StringOperand old, StringOperand fresh,
+                              int64_t most) {
   size_t limit = self.length + 1;
   if (most >= 0 && static_cast<uint64_t>(most) < limit) limit = static_cast<size_t>(most);
   size_t matches =
@@ -164,22 +180,6 @@ Result<Value> replace(Vm& vm, Subject self, StringOperand old, StringOperand fre
   result.write(self.bytes.substr(at));
   return result.value;
 }
-
-constexpr Member kMembers[] = {
-    method<find<find_first>>("find(self, sub, start=None, end=None, /)"),
-    method<find<find_last>>("rfind(self, sub, start=None, end=None, /)"),
-    method<index<find_first>>("index(self, sub, start=None, end=None, /)"),
-    method<index<find_last>>("rindex(self, sub, start=None, end=None, /)"),
-    method<count>("count(self, sub, start=None, end=None, /)"),
-    method<has_part>("__contains__(self, key, /)"),
-    method<has_affix<kLeft>>("startswith(self, prefix, start=None, end=None, /)"),
-    method<has_affix<kRight>>("endswith(self, suffix, start=None, end=None, /)"),
-    method<remove_affix<kLeft>>("removeprefix(self, prefix, /)"),
-    method<remove_affix<kRight>>("removesuffix(self, suffix, /)"),
-    method<replace>("replace(self, old, new, /, count=-1)"),
-};
-
-}  // namespace
 
 constinit const Members kStringSearching = kMembers;
 

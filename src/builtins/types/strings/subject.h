@@ -101,6 +101,10 @@ inline Result<StringOperand> operand_for(Vm& vm, const Subject& self, Value valu
   return wrong_operand(vm, value, self.is_text(), complaint);
 }
 
+// replace(), whose signature differs between the types.
+Result<Value> replace_matches(Vm& vm, Subject self, StringOperand old, StringOperand fresh,
+                              int64_t most);
+
 // A subscript or a count, which raises `overflow` beyond 64 bits.
 Result<int64_t> to_position(Vm& vm, Value value, Exc overflow = Exc::IndexError);
 // An int in range(256).
