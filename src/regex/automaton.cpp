@@ -18,8 +18,8 @@ constexpr size_t kProgramBytes = size_t{1} << 20;
 constexpr size_t kReservedBytes = 2 * kProgramBytes;
 constexpr size_t kMaxTranslationBytes = size_t{1} << 16;
 constexpr uint32_t kMaxCapturedGroups = 16;
-// RE2 refuses a larger count, or takes it for literal text.
-constexpr uint32_t kMaxCount = 1000;
+// RE2 writes out every round of a counted repeat before it checks its limit.
+constexpr uint64_t kMaxTotalCount = 4000;
 
 constexpr uint64_t kLongestWaitNanoseconds = 250'000'000;
 constexpr uint64_t kNanosecondsPerStep = 4;
@@ -39,7 +39,9 @@ class Translator {
 
   // False when the translation may match more than the pattern, or may match it differently.
   bool exact() const { return exact_; }
-  bool fits() const { return out_.size() <= kMaxTranslationBytes && largest_count_ <= kMaxCount; }
+  bool fits() const {
+    return out_.size() <= kMaxTranslationBytes && total_count_ <= kMaxTotalCount;
+  }
 
   // The empty group keeps RE2 from factoring out prefixes and merging branches into classes, both
   // of which give wrong answers for Latin-1 and for pairs such as [Aa] in releases before 2024.
@@ -127,7 +129,7 @@ class Translator {
     in_loop_ = outer;
     TRY(write_formatted("{{{},", node.min));
     if (node.max != kUnbounded) TRY(write_formatted("{}", node.max));
-    largest_count_ = std::max(largest_count_, node.max == kUnbounded ? node.min : node.max);
+    total_count_ += node.max == kUnbounded ? node.min : node.max;
     return out_.add(node.greed == Greed::Lazy ? "}?" : "}");
   }
 
@@ -167,7 +169,7 @@ class Translator {
   bool keeps_groups_;
   bool exact_;
   bool in_loop_ = false;
-  uint32_t largest_count_ = 0;
+  uint64_t total_count_ = 0;
 };
 
 // Of groups that end together, the one whose parenthesis closes later was the last to close.

@@ -28,8 +28,3 @@ def refuse(source, details: tuple) -> None:
 
     message, position = details
     raise PatternError(message, None if position is None else source, position)
-
-
-def not_iterable(match) -> None:
-    """Keeps iter() from stepping through a Match by index."""
-    raise TypeError("'re.Match' object is not iterable")

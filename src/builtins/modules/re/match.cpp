@@ -152,7 +152,7 @@ constexpr Member kMembers[] = {
     method<match_span>("span(self, group=0, /)"),
     method<match_expand>("expand(self, /, template)"),
     method<match_repr>("__repr__(self, /)"),
-    in_prelude(Member::Role::Method, "__iter__(self, /)", "_prelude.regex.not_iterable"_library),
+    {Member::Role::Constant, "__iter__"},  // None, so that iter() does not use __getitem__
     include(kCopiedAsItself),
     getter<window_field<&Window::pattern>>("re"),
     getter<window_field<&Window::string>>("string"),
