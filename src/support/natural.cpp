@@ -43,6 +43,18 @@ void store_pair(Limb* limbs, size_t pair, Wide word) {
   std::memcpy(limbs + 2 * pair, &word, sizeof word);
 }
 
+Product load_product(View number) {
+  Product value = 0;
+  for (size_t i = number.size(); i-- > 0;) value = value << kLimbBits | number[i];
+  return value;
+}
+
+Status store_product(Buffer& out, Product value) {
+  out.clear();
+  for (; value != 0; value >>= kLimbBits) TRY(out.push(static_cast<Limb>(value)));
+  return out.meter().charge(2);
+}
+
 Limb limb_at(View number, uint64_t index) { return index < number.size() ? number[index] : 0; }
 
 // left + kSign * right. Writes left.size() limbs and gives the carry. `right` is no longer, and
@@ -292,6 +304,14 @@ Status divide(Buffer& quotient, Buffer& remainder, View dividend, View divisor) 
   if (dividend.size() < divisor.size()) {
     quotient.clear();
     return assign(remainder, dividend);
+  }
+  if (dividend.size_bytes() <= sizeof(Product)) {
+    // Products of two machine words, as in hashes and modular arithmetic, are the common case.
+    Product above = load_product(dividend);
+    Product below = load_product(divisor);
+    Product whole = above / below;
+    TRY(store_product(quotient, whole));
+    return store_product(remainder, above - whole * below);
   }
   if (divisor.size() == 1) {
     TRY(assign(quotient, dividend));
