@@ -147,6 +147,8 @@ Outcome run_sequel(Vm& vm, const Sequel& sequel, Value result) {
       if (type == nullptr || !sequel.second.is<Tuple>()) break;
       return initialize(vm, *type, result, sequel.second.as<Tuple>()->items(),
                         sequel.third.as<Tuple>());
+    case Sequel::Kind::Discard:
+      return Value::none();
     case Sequel::Kind::KeepInstance:
       if (result.is_none()) return sequel.first;
       return vm.raise(Exc::TypeError, "__init__() should return None, not '{}'",

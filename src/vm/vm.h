@@ -46,6 +46,7 @@ struct Sequel {
     WrapPayload,    // in an instance: the class
     Initialize,     // what __new__ gave: the class, the arguments, the keywords' names
     KeepInstance,   // after __init__: the instance
+    Discard,        // the result, for None
   };
 
   Kind kind;

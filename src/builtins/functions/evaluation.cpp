@@ -82,6 +82,7 @@ Result<const Str*> source_text(Vm& vm, Value source, std::string_view complaint)
 Result<Function*> load(Vm& vm, const CheckedSource& source, Dict& globals, bool takes_namespace) {
   std::string_view text = source.text->view();
   if (source.mode == CompileMode::Expression) {
+    TRY(vm.charge_bytes(text.size()));
     while (text.starts_with(' ') || text.starts_with('\t')) text.remove_prefix(1);
   }
   return load_source(vm, text, {source.mode, takes_namespace}, globals,
@@ -145,9 +146,8 @@ Outcome run(Vm& vm, Value code, Value given, Value locals) {
   bool takes_namespace = locals != globals;
   Function* function = TRY(load(vm, *source, *globals, takes_namespace));
   Values arguments(&locals, takes_namespace ? 1 : 0);
-  if (kIsEval || source->mode == kMode) return vm.defer(function, {}, arguments);
-  return vm.defer(TRY(vm.resolve("_prelude.classes.call_for_effect"_library)), {function},
-                  arguments);
+  Outcome running = vm.defer(function, {}, arguments);
+  return kIsEval ? running : for_effect(vm, running);
 }
 
 Value get_filename(Vm&, const CheckedSource& self) { return self.filename; }

@@ -17,11 +17,11 @@ Result<bool> builtin_hasattr(Vm& vm, Value object, AttributeName name) {
 }
 
 Outcome builtin_setattr(Vm& vm, Value object, AttributeName name, Value value) {
-  return set_attribute(vm, object, *name.text, value);
+  return for_effect(vm, set_attribute(vm, object, *name.text, value));
 }
 
 Outcome builtin_delattr(Vm& vm, Value object, AttributeName name) {
-  return set_attribute(vm, object, *name.text, Value::missing());
+  return for_effect(vm, set_attribute(vm, object, *name.text, Value::missing()));
 }
 
 // Whether `type` inherits one of `classes`, a class or nested tuples and unions. Needs guest code

@@ -134,7 +134,7 @@ class ABCMeta(type):
         if answer is NotImplemented:
             answer = inherits(subclass, cls) or _is_registered(cls, subclass)
         elif answer is not True and answer is not False:
-            raise AssertionError(
+            raise AssertionError(  # noqa: TRY004
                 "__subclasshook__ must return either False, True, or NotImplemented"
             )
         if len(answers) >= _MOST_ANSWERS:

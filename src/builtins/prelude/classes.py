@@ -106,10 +106,6 @@ def any_abstract(*functions) -> bool:
     return False
 
 
-def call_for_effect(function, /, *args) -> None:
-    function(*args)
-
-
 def not_equal(self, other):
     answer = special_method(self, "__eq__")(other)
     return answer if answer is NotImplemented else not answer

@@ -41,6 +41,12 @@ def describe(self: BaseExceptionGroup) -> str:
     return f"{self.message} ({count} sub-exception{'s' if count > 1 else ''})"
 
 
+def represent(self: BaseExceptionGroup) -> str:
+    given_as_list = len(self.args) == 2 and isinstance(self.args[1], list)
+    members = list(self.exceptions) if given_as_list else self.exceptions
+    return f"{type(self).__name__}({self.message!r}, {members!r})"
+
+
 def derive(self: BaseExceptionGroup, members) -> BaseExceptionGroup:
     return BaseExceptionGroup(self.message, members)
 

@@ -253,5 +253,9 @@ def union_equal(self: Union, other):
     return len(ours) == len(theirs) and all(option in theirs for option in ours)
 
 
+def reduce_union(self: Union) -> tuple:
+    return union_of, (self.__args__,)
+
+
 def union_hash(self: Union) -> int:
     return hash(frozenset(self.__args__))

@@ -36,7 +36,11 @@ def instance_names(instance) -> list:
 
 def module_names(module) -> list:
     attributes = module.__dict__
-    return attributes["__dir__"]() if "__dir__" in attributes else list(attributes)
+    if "__dir__" in attributes:
+        return attributes["__dir__"]()
+    # A library module may make some of its names on first use.
+    promised = attributes.get("__all__", ()) if is_frozen(module) else ()
+    return list({**attributes, **dict.fromkeys(promised)})
 
 
 def attributes(target):

@@ -52,6 +52,11 @@ Outcome ask_prelude(Vm& vm, Value self) {
   return vm.defer(kLibraryName<kFunction>, {self});
 }
 
+// Gives None once `outcome` is complete, whatever guest code returns.
+inline Outcome for_effect(Vm& vm, Outcome outcome) {
+  return outcome.done() ? Value::none() : vm.then(outcome, {Sequel::Kind::Discard});
+}
+
 inline Value or_none(Value value) {
   return value.is_empty() || value.is_missing() ? Value::none() : value;
 }

@@ -66,12 +66,12 @@ Failure lacks(Vm& vm, const Property& property, Value instance, const char* part
 
 Outcome property_set(Vm& vm, const Property& self, Value instance, Value value) {
   if (self.setter.is_none()) return lacks(vm, self, instance, "setter");
-  return vm.defer("_prelude.classes.call_for_effect"_library, {self.setter, instance, value});
+  return for_effect(vm, vm.defer(self.setter, {instance, value}));
 }
 
 Outcome property_delete(Vm& vm, const Property& self, Value instance) {
   if (self.deleter.is_none()) return lacks(vm, self, instance, "deleter");
-  return vm.defer("_prelude.classes.call_for_effect"_library, {self.deleter, instance});
+  return for_effect(vm, vm.defer(self.deleter, {instance}));
 }
 
 void set_property_name(Vm&, Property& self, Value name) { self.name = or_none(name); }

@@ -249,8 +249,12 @@ Exc class_for_error_number(int64_t number) {
 
 Result<Instance*> os_error_new(Vm& vm, Value cls, const Tuple& arguments, const Dict*) {
   Type* type = TRY(class_to_instantiate(vm, cls, vm.type(Exc::OSError)));
-  if (type == &vm.type(Exc::OSError) && arguments.size >= 2 && arguments.size <= 5 &&
-      arguments.at(0).is_small_int())
+  const Type& root = vm.type(Exc::OSError);
+  // A subclass with its own __init__ has no arguments until it passes some on.
+  if (type->slot(vm, Slot::Init) != root.slot(vm, Slot::Init) &&
+      type->slot(vm, Slot::New) == root.slot(vm, Slot::New))
+    return make_exception(vm, *type, *Tuple::empty());
+  if (type == &root && arguments.size >= 2 && arguments.size <= 5 && arguments.at(0).is_small_int())
     type = &vm.type(class_for_error_number(arguments.at(0).as_small_int()));
   return make_exception(vm, *type, *kept(arguments));
 }
@@ -347,6 +351,7 @@ constexpr Member kGroupMembers[] = {
     in_prelude(Member::Role::Function, "__new__(cls, /, *args, **kwargs)",
                "_prelude.exception_groups.new"_library),
     prelude_method("__str__(self, /)", "_prelude.exception_groups.describe"_library),
+    prelude_method("__repr__(self, /)", "_prelude.exception_groups.represent"_library),
     prelude_method("derive(self, excs, /)", "_prelude.exception_groups.derive"_library),
     prelude_method("split(self, condition, /)", "_prelude.exception_groups.split"_library),
     prelude_method("subgroup(self, condition, /)", "_prelude.exception_groups.subgroup"_library),

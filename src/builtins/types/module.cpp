@@ -5,17 +5,28 @@
 namespace cloche {
 namespace {
 
-Status module_init(Vm& vm, Module& self, const Str& name, Value doc) {
-  self.name = const_cast<Str*>(&name);
-  TRY(self.dict->set(vm, "__name__"_s, &name));
-  return self.dict->set(vm, "__doc__"_s, doc);
+Status give_name(Vm& vm, Module& module, const Str& name, Value doc) {
+  module.name = const_cast<Str*>(&name);
+  TRY(module.dict->set(vm, "__name__"_s, &name));
+  return module.dict->set(vm, "__doc__"_s, doc);
+}
+
+Status module_init(Vm& vm, Value self, const Str& name, Value doc) {
+  Module* module = unwrap(self).as<Module>();
+  if (module == nullptr)
+    return vm.raise(Exc::TypeError, "descriptor '__init__' requires a 'module' object");
+  TRY(vm.check_writable(*module));
+  // An instance of a subclass keeps its attributes as any instance does.
+  if (Instance* instance = self.as<Instance>())
+    module->globals = module->dict = TRY(instance->dict(vm));
+  return give_name(vm, *module, name, doc);
 }
 
 Result<Module*> module_new(Vm& vm, const Str* name, Value doc) {
   Module* module = TRY(vm.make<Module>());
   module->name = "?"_s;
   module->globals = module->dict = TRY(Dict::make(vm));
-  if (name != nullptr) TRY(module_init(vm, *module, *name, doc));
+  if (name != nullptr) TRY(give_name(vm, *module, *name, doc));
   return module;
 }
 

@@ -50,11 +50,11 @@ Outcome object_get_attribute(Vm& vm, Value self, AttributeName name) {
 }
 
 Outcome object_set_attribute(Vm& vm, Value self, AttributeName name, Value value) {
-  return set_plain_attribute(vm, self, *name.text, value);
+  return for_effect(vm, set_plain_attribute(vm, self, *name.text, value));
 }
 
 Outcome object_delete_attribute(Vm& vm, Value self, AttributeName name) {
-  return set_plain_attribute(vm, self, *name.text, Value::missing());
+  return for_effect(vm, set_plain_attribute(vm, self, *name.text, Value::missing()));
 }
 
 Value decline(Vm&, Value, Value) { return Value::not_implemented(); }

@@ -49,6 +49,7 @@ constexpr Member kMembers[] = {
     prelude_method("__eq__(self, value, /)", "_prelude.generic.union_equal"_library),
     prelude_method("__hash__(self, /)", "_prelude.generic.union_hash"_library),
     prelude_method("__mro_entries__(self, bases, /)", "_prelude.generic.refuse_as_base"_library),
+    prelude_method("__reduce__(self, /)", "_prelude.generic.reduce_union"_library),
     getter<get_options>("__args__"),
     getter<get_origin>("__origin__"),
     getter<get_name>("__name__"),
