@@ -1,8 +1,10 @@
 file(GLOB command_sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/cli/*.cpp)
-add_executable(cloche ${command_sources})
-target_compile_definitions(cloche PRIVATE CLOCHE_VERSION="${PROJECT_VERSION}")
-target_compile_options(cloche PRIVATE -fno-exceptions -fno-rtti -Wall -Wextra)
-target_link_libraries(cloche PRIVATE cloche::cloche)
+add_library(cloche_cli OBJECT ${command_sources})
+target_compile_definitions(cloche_cli PRIVATE CLOCHE_VERSION="${PROJECT_VERSION}")
+target_compile_options(cloche_cli PRIVATE -fno-exceptions -fno-rtti -Wall -Wextra)
+target_link_libraries(cloche_cli PUBLIC cloche::cloche)
+add_executable(cloche)
+target_link_libraries(cloche PRIVATE cloche_cli)
 
 # Loading shared libraries would take longer than most scripts do.
 if(CLOCHE_RE2_IS_STATIC AND NOT CLOCHE_SANITIZE AND NOT CMAKE_BUILD_TYPE STREQUAL "Debug")

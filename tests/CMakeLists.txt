@@ -2,5 +2,11 @@ find_package(doctest REQUIRED)
 
 file(GLOB unit_sources CONFIGURE_DEPENDS unit/*.cpp)
 add_executable(unit_tests ${unit_sources})
-target_link_libraries(unit_tests PRIVATE cloche_builtins doctest::doctest)
+target_link_libraries(unit_tests PRIVATE cloche::cloche doctest::doctest)
 add_test(NAME unit COMMAND unit_tests)
+
+if(CLOCHE_BUILD_COMMAND)
+  add_executable(cloche_collecting collect_always.cpp)
+  target_compile_options(cloche_collecting PRIVATE -fno-rtti)
+  target_link_libraries(cloche_collecting PRIVATE cloche_cli)
+endif()

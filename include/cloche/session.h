@@ -69,8 +69,9 @@ struct Error {
   uint32_t line = 0;  // 0 when there is none
   std::string_view source_line;
   std::string_view traceback;
-  std::string_view hint;             // advice for whoever fixes the script; may be empty
-  std::optional<int64_t> exit_code;  // of a SystemExit with an int
+  std::string_view hint;  // advice for whoever fixes the script; may be empty
+  // Of a SystemExit with an int. It is 0 for a cell that finished through sys.exit().
+  std::optional<int64_t> exit_code;
 };
 
 struct Variable {
@@ -131,6 +132,7 @@ class Session {
 
   Value value() const;
   const Error& error() const;
+  // Also says, before advance() does, that building values has passed a limit.
   Stop stopped_by() const;
   const Usage& usage() const;
 

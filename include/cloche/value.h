@@ -20,6 +20,11 @@ struct BigInt {
   std::span<const uint32_t> magnitude;  // least significant first
 };
 
+struct Complex {
+  double real = 0;
+  double imag = 0;
+};
+
 // A handle to a value in a session, good until that session's next start() or advance(), as is
 // every view that it gives. Asking for what a value is not gives zero, or something empty.
 //
@@ -34,8 +39,9 @@ class Value {
     Bool,
     Int,
     Float,
+    Complex,
     Str,
-    Bytes,
+    Bytes,  // also a bytearray
     List,
     Tuple,
     Dict,
@@ -64,6 +70,7 @@ class Value {
   // Only where as_int() gives nothing.
   BigInt as_big_int() const;
   double as_float() const;
+  Complex as_complex() const;
   // The contents of a Str or Bytes, or the repr of an Opaque. A Str is UTF-8, in which a lone
   // surrogate takes three bytes.
   std::string_view as_text() const;
@@ -114,6 +121,7 @@ class Builder {
   Value integer(int64_t number) const;
   Value integer(BigInt number) const;
   Value real(double number) const;
+  Value complex(Complex number) const;
   // Fails unless `text` is UTF-8. Lone surrogates are allowed.
   Value str(std::string_view text) const;
   Value bytes(std::string_view bytes) const;

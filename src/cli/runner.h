@@ -14,8 +14,10 @@ class Runner final : SystemHost {
   bool set_input(const Input& input);
   // Runs a cell, shows how it ended, and gives the exit code.
   int run(std::string_view source, const CellOptions& cell);
-  // Whether the last cell ended by asking to exit with a failure.
-  bool exited() const { return session_.error().type == "SystemExit"; }
+  // Whether the last cell ended by asking to exit.
+  bool exited() const {
+    return session_.error().exit_code || session_.error().type == "SystemExit";
+  }
 
  private:
   void print(Stream stream, std::string_view text) override;

@@ -1,3 +1,4 @@
+#include "builtins/types/number_methods.h"
 #include "embed/sandbox.h"
 
 namespace cloche::api {
@@ -70,6 +71,10 @@ Value Builder::integer(BigInt number) const {
 
 Value Builder::real(double number) const {
   return sandbox_->handle(make_float(sandbox_->machine(), number));
+}
+
+Value Builder::complex(Complex number) const {
+  return sandbox_->handle(cloche::Complex::make(sandbox_->machine(), {number.real, number.imag}));
 }
 
 Value Builder::str(std::string_view text) const {

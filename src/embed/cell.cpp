@@ -173,6 +173,7 @@ Sandbox::Next Sandbox::after_failure() {
   }
   if (is_clean_exit(machine_, *exception_)) {
     value_ = Value::none();
+    report_.describe_clean_exit();
     return end(Progress::Finished);
   }
   usage_.steps = machine_.meter().steps();
@@ -217,7 +218,8 @@ Progress Sandbox::pause(Progress progress) {
 }
 
 double Sandbox::timeout() const {
-  if (wait_ == Wait::Nothing || answered()) return 0;
+  if (wait_ == Wait::Nothing || answered() || interrupted_.load(std::memory_order_relaxed))
+    return 0;
   int64_t left = std::min(wake_at_, wall_deadline_) - host_.monotonic();
   if (left > kForever / 2) return api::Limits::kForever;
   return left > 0 ? static_cast<double>(left) / 1e9 : 0;
@@ -250,11 +252,9 @@ Progress Sandbox::end(Progress progress) {
   paused_at_.reset();
   new_calls_.clear();
   abandon_calls();
+  // Too much live data is for the next cell to meet.
+  if (stopped_by_ == Stop::Memory || machine_.heap().wants_collection()) (void)machine_.collect();
   machine_.begin(Meter::kUnlimited, options_.limits.memory);
-  if (stopped_by_ == Stop::Memory || machine_.heap().wants_collection()) {
-    // Too much live data is for the next cell to meet.
-    if (!machine_.collect().ok()) clear_idle_stop();
-  }
   return progress_ = progress;
 }
 

@@ -20,6 +20,7 @@ class Report {
   // `parts` is what _prelude.errors.report gave. Without them, only what takes no guest code is
   // said.
   void describe_error(Vm& vm, Instance& exception, Value parts);
+  void describe_clean_exit() { error_.exit_code = 0; }
   void describe_stop(Stop stop, const api::Limits& limits, const FrameView& frame);
 
   void fields(auto& visit) { visit(parts_); }

@@ -50,7 +50,7 @@ class Sandbox final : public Exchange {
 
   Value value() const { return value_; }
   const api::Error& error() const { return report_.error(); }
-  Stop stopped_by() const { return stopped_by_; }
+  Stop stopped_by() { return stage_ == Stage::Idle ? stopped_by_ : machine_.meter().stopped(); }
   const api::Usage& usage() const { return usage_; }
 
   // For tests: sandboxes made from now on collect at every safe point.

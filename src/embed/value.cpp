@@ -1,4 +1,6 @@
 #include "builtins/modules/host/survey.h"
+#include "builtins/types/bytearray.h"
+#include "builtins/types/number_methods.h"
 #include "embed/sandbox.h"
 
 namespace cloche::api {
@@ -27,9 +29,10 @@ Value::Kind Value::kind() const {
   if (value.is<List>()) return Kind::List;
   if (value.is<Dict>()) return Kind::Dict;
   if (value.is<Tuple>()) return Kind::Tuple;
-  if (value.is<Bytes>()) return Kind::Bytes;
+  if (value.is<Bytes>() || value.is<ByteArray>()) return Kind::Bytes;
   if (value.is<Set>()) return Kind::Set;
   if (value.is<FrozenSet>()) return Kind::FrozenSet;
+  if (value.is<cloche::Complex>()) return Kind::Complex;
   return value.is<Handle>() ? Kind::Handle : Kind::Opaque;
 }
 
@@ -57,6 +60,11 @@ BigInt Value::as_big_int() const {
 double Value::as_float() const {
   cloche::Value value = open(sandbox_, bits_);
   return is_float(value) ? float_of(value) : 0;
+}
+
+Complex Value::as_complex() const {
+  const auto* number = open(sandbox_, bits_).as<cloche::Complex>();
+  return number != nullptr ? Complex{number->value.real, number->value.imag} : Complex{};
 }
 
 std::string_view Value::as_text() const {

@@ -89,7 +89,9 @@ Outcome Exchange::wait(Vm& vm, double seconds) {
   return suspend(vm, Wait::AnyCall, is_over ? 0 : seconds);
 }
 
-Outcome Exchange::sleep(Vm& vm, double seconds) { return suspend(vm, Wait::Sleep, seconds); }
+Outcome Exchange::sleep(Vm& vm, double seconds) {
+  return seconds > 0 ? suspend(vm, Wait::Sleep, seconds) : Value::none();
+}
 
 bool Exchange::answered() const {
   if (wait_ == Wait::Call) return awaited_->state != ToolCall::State::Open;

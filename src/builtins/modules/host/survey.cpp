@@ -1,6 +1,8 @@
 #include "builtins/modules/host/survey.h"
 
 #include "builtins/modules/host/exchange.h"
+#include "builtins/types/bytearray.h"
+#include "builtins/types/number_methods.h"
 
 namespace cloche {
 
@@ -22,7 +24,7 @@ bool is_plain(Value value) {
     case Kind::FrozenSet:
       return true;
     default:
-      return value.is<Handle>();
+      return value.is<Handle>() || value.is<Complex>() || value.is<ByteArray>();
   }
 }
 
@@ -80,17 +82,19 @@ class Survey {
       for (const AnySet::Entry& entry : set->table) TRY(reach(entry.key));
     } else if (value.is<List>() || value.is<Tuple>()) {
       for (Value item : items_of(value)) TRY(reach(item));
-    } else if (value.is<Str>() || value.is<Bytes>()) {
-      return count_text(*static_cast<const Chars*>(value.object()));
+    } else if (const Str* text = value.as<Str>()) {
+      return count_text(text->view());
+    } else if (std::string_view bytes; get_bytes(value, bytes)) {
+      return count_text(bytes);
     }
     return {};
   }
 
   // Strings may share their bytes here, but will not in the host.
-  Status count_text(const Chars& text) {
-    text_bytes_ += text.size;
+  Status count_text(std::string_view text) {
+    text_bytes_ += text.size();
     if (text_bytes_ > vm_.meter().memory_limit()) return vm_.meter().stop(Stop::Memory);
-    return vm_.charge_bytes(text.size);
+    return vm_.charge_bytes(text.size());
   }
 
   Status add_formless(Value value) {

@@ -1,0 +1,74 @@
+#include "host.h"
+
+namespace cloche::python {
+
+namespace {
+
+// Shorter runs keep the GIL, since getting it back from a busy thread takes milliseconds.
+constexpr int64_t kTimeWithGil = 500'000;
+constexpr int64_t kSlice = 2'000'000;
+constexpr int64_t kSignalInterval = 5'000'000;
+
+}  // namespace
+
+void PythonHost::begin_slice(bool yields) {
+  yields_ = yields;
+  slice_began_ = 0;
+}
+
+Progress PythonHost::advance(Session& session) {
+  is_advancing_ = true;
+  Progress progress = session.advance();
+  is_advancing_ = false;
+  take_gil();
+  if (!failure_) return progress;
+  session.interrupt();
+  session.advance();
+  std::rethrow_exception(std::exchange(failure_, nullptr));
+}
+
+void PythonHost::take_gil() {
+  if (released_ != nullptr) PyEval_RestoreThread(std::exchange(released_, nullptr));
+}
+
+// No exception may pass through the engine.
+template <class Action>
+void PythonHost::guarded(Action action) {
+  if (failure_) return;
+  try {
+    action();
+  } catch (const std::exception&) {
+    failure_ = std::current_exception();
+  }
+}
+
+void PythonHost::print(Stream stream, std::string_view text) {
+  guarded([&] {
+    output_[static_cast<size_t>(stream)].append(text);
+    if (!on_print) return;
+    take_gil();
+    on_print(stream == Stream::Stdout ? "stdout" : "stderr", to_str(text));
+  });
+}
+
+Host::Poll PythonHost::poll(int64_t monotonic) {
+  if (!is_advancing_) return Poll::Continue;
+  if (slice_began_ == 0) slice_began_ = monotonic;
+  int64_t elapsed = monotonic - slice_began_;
+  if (elapsed > kSignalInterval && PyThread_get_thread_ident() == main_thread) {
+    take_gil();
+    guarded([] {
+      if (PyErr_CheckSignals() != 0) nb::raise_python_error();
+    });
+    slice_began_ = this->monotonic() - kSlice;
+  }
+  if (failure_) return Poll::Interrupt;
+  if (elapsed > kTimeWithGil && released_ == nullptr) released_ = PyEval_SaveThread();
+  return yields_ && elapsed > kSlice ? Poll::Yield : Poll::Continue;
+}
+
+nb::object PythonHost::take_output(Stream stream) {
+  return to_str(std::exchange(output_[static_cast<size_t>(stream)], {}));
+}
+
+}  // namespace cloche::python

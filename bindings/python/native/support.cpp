@@ -1,0 +1,32 @@
+#include "support.h"
+
+namespace cloche::python {
+
+ValueSupport support;
+
+void load_value_support() {
+  nb::module_ values = nb::module_::import_("cloche._values");
+  auto keep = [&](const char* name) { return nb::object(values.attr(name)).release(); };
+  support = {keep("Opaque"), keep("fields_of")};
+}
+
+nb::object to_str(std::string_view text) {
+  return checked(PyUnicode_DecodeUTF8(text.data(), std::ssize(text), "surrogatepass"));
+}
+
+Utf8::Utf8(nb::handle text) {
+  PyObject* bytes = text.ptr();
+  if (!PyBytes_Check(bytes)) {
+    Py_ssize_t size = 0;
+    if (const char* data = PyUnicode_AsUTF8AndSize(text.ptr(), &size)) {
+      view_ = {data, static_cast<size_t>(size)};
+      return;
+    }
+    PyErr_Clear();
+    encoded_ = checked(PyUnicode_AsEncodedString(text.ptr(), "utf-8", "surrogatepass"));
+    bytes = encoded_.ptr();
+  }
+  view_ = {PyBytes_AS_STRING(bytes), static_cast<size_t>(PyBytes_GET_SIZE(bytes))};
+}
+
+}  // namespace cloche::python

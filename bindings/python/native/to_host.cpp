@@ -1,0 +1,182 @@
+#include <algorithm>
+
+#include "support.h"
+
+namespace cloche::python {
+
+namespace {
+
+using Kind = Value::Kind;
+
+nb::object copy_big_int(BigInt number) {
+  nb::bytes bytes(number.magnitude.data(), number.magnitude.size_bytes());
+  nb::object magnitude = class_of(PyLong_Type).attr("from_bytes")(bytes, "little");
+  return number.negative ? -magnitude : magnitude;
+}
+
+// Null for a value that is worth remembering.
+nb::object copy_scalar(Value value, Kind kind) {
+  if (kind == Kind::Int) {
+    std::optional<int64_t> number = value.as_int();
+    return number ? checked(PyLong_FromLongLong(*number)) : nb::object();
+  }
+  if (kind == Kind::Float) return checked(PyFloat_FromDouble(value.as_float()));
+  if (kind == Kind::Bool) return nb::bool_(value.as_bool());
+  return kind == Kind::None ? nb::none() : nb::object();
+}
+
+nb::object opaque(Value value, std::string_view repr = {}) {
+  nb::object type = to_str(value.type());
+  return support.opaque(type, repr.empty() ? nb::str("<{} object>").format(type) : to_str(repr));
+}
+
+class ToHost {
+ public:
+  explicit ToHost(const Handles& handles) : handles_(handles) {}
+
+  // Roughly how many characters the copies so far would take to print.
+  size_t size() const { return size_; }
+
+  nb::object run(Value root) {
+    Copy done = enter(root);
+    while (!stack_.empty()) {
+      Frame& frame = stack_.back();
+      if (done.object) attach(frame, std::move(done));
+      if (Value child = frame.key ? frame.at.mapped() : *frame.at) {
+        done = enter(child);
+      } else {
+        done = leave(frame);
+        stack_.pop_back();
+      }
+    }
+    return std::move(done.object);
+  }
+
+ private:
+  // CPython hashes nested tuples by unchecked recursion.
+  static constexpr uint32_t kDeepestKey = 500;
+
+  struct Copy {
+    nb::object object;
+    uint32_t depth = 0;  // of tuples in tuples; past kDeepestKey for one that is not yet filled
+  };
+  struct Frame {
+    Value source;
+    Kind kind;
+    nb::object target;
+    Value::Iterator at;
+    Py_ssize_t filled = 0;
+    uint32_t depth = 0;
+    nb::object key = {};
+  };
+
+  // Gives no object for a container, which goes on the stack.
+  Copy enter(Value value) {
+    Kind kind = value.kind();
+    size_ += 8;
+    if (nb::object scalar = copy_scalar(value, kind)) return {std::move(scalar)};
+    if (Copy* known = copies_.find(value.identity())) return *known;
+    if (nb::object leaf = copy_leaf(value, kind)) {
+      copies_.set(value.identity(), {leaf});
+      return {std::move(leaf)};
+    }
+    nb::object target = make_container(value, kind);
+    // A frozenset can be filled only while nothing else refers to it.
+    Copy for_cycles{kind == Kind::FrozenSet ? opaque(value) : target};
+    if (kind == Kind::Tuple) for_cycles.depth = kDeepestKey + 1;
+    copies_.set(value.identity(), std::move(for_cycles));
+    stack_.push_back({value, kind, std::move(target), value.begin()});
+    return {};
+  }
+
+  Copy leave(Frame& frame) {
+    Copy copy{std::move(frame.target)};
+    if (frame.kind == Kind::Tuple) copy.depth = frame.depth + 1;
+    *copies_.find(frame.source.identity()) = copy;
+    return copy;
+  }
+
+  nb::object copy_leaf(Value value, Kind kind) {
+    auto text = [&] {
+      std::string_view view = value.as_text();
+      size_ += view.size();
+      return view;
+    };
+    switch (kind) {
+      case Kind::Str:
+        return to_str(text());
+      case Kind::Bytes:
+        return nb::bytes(text().data(), value.as_text().size());
+      case Kind::Int:
+        size_ += value.as_big_int().magnitude.size_bytes();
+        return copy_big_int(value.as_big_int());
+      case Kind::Complex:
+        return checked(PyComplex_FromDoubles(value.as_complex().real, value.as_complex().imag));
+      case Kind::Handle:
+        return handles_.objects[nb::int_(value.as_handle())];
+      case Kind::Opaque:
+        return opaque(value, text());
+      default:
+        return {};
+    }
+  }
+
+  static nb::object make_container(Value value, Kind kind) {
+    if (kind == Kind::Dict) return nb::dict();
+    if (kind == Kind::List) return nb::list();
+    if (kind == Kind::Tuple) return checked(PyTuple_New(static_cast<Py_ssize_t>(value.size())));
+    return checked(kind == Kind::Set ? PySet_New(nullptr) : PyFrozenSet_New(nullptr));
+  }
+
+  // What a script could hash may have no hash here: a frozen dataclass has become a dict.
+  static nb::object as_key(Value source, Copy&& copy) {
+    if (copy.depth > kDeepestKey) return opaque(source);
+    if (PyObject_Hash(copy.object.ptr()) != -1) return std::move(copy.object);
+    PyErr_Clear();
+    return opaque(source);
+  }
+
+  static void attach(Frame& frame, Copy&& child) {
+    PyObject* target = frame.target.ptr();
+    int status = 0;
+    if (frame.kind == Kind::List) {
+      status = PyList_Append(target, child.object.ptr());
+    } else if (frame.kind == Kind::Tuple) {
+      frame.depth = std::max(frame.depth, child.depth);
+      PyTuple_SET_ITEM(target, frame.filled++, child.object.release().ptr());
+    } else if (frame.kind != Kind::Dict) {
+      status = PySet_Add(target, as_key(*frame.at, std::move(child)).ptr());
+    } else if (frame.key) {
+      status = PyDict_SetItem(target, std::exchange(frame.key, {}).ptr(), child.object.ptr());
+    } else {
+      frame.key = as_key(*frame.at, std::move(child));
+      return;
+    }
+    if (status != 0) nb::raise_python_error();
+    ++frame.at;
+  }
+
+  const Handles& handles_;
+  std::vector<Frame> stack_;
+  IdentityMap<Copy> copies_;
+  size_t size_ = 0;
+};
+
+}  // namespace
+
+nb::object to_host(const Handles& handles, Value value) { return ToHost(handles).run(value); }
+
+Arguments to_host(const Handles& handles, const Call& call) {
+  constexpr size_t kLargeSize = 2000;
+  ToHost copier(handles);
+  size_t count = call.args.size();
+  Arguments arguments{checked(PyTuple_New(static_cast<Py_ssize_t>(count))), {}};
+  for (size_t i = 0; i < count; ++i) {
+    PyTuple_SET_ITEM(arguments.args.ptr(), i, copier.run(call.args[i]).release().ptr());
+  }
+  if (call.keywords) arguments.keywords = copier.run(call.keywords);
+  arguments.is_large = copier.size() > kLargeSize;
+  return arguments;
+}
+
+}  // namespace cloche::python

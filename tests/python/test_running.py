@@ -1,0 +1,175 @@
+"""Cells, sessions and limits."""
+
+import asyncio
+import gc
+import os
+import pickle
+import signal
+import threading
+import time
+import weakref
+
+import cloche
+import pytest
+
+
+def test_value_and_output():
+    result = cloche.run("import sys\nprint(n)\nprint('e', file=sys.stderr)\nn + 1", inputs={"n": 2})
+    assert (result.status, result.value, result.stdout, result.stderr) == ("ok", 3, "2\n", "e\n")
+    assert (result.error, result.stopped_by, result.calls) == (None, None, [])
+    assert result.text == "2\ne\n3"
+    assert result.usage.peak_memory > 0
+
+
+def test_namespace():
+    session = cloche.Session([len])
+    session.set("orders", [1, 2])
+    assert not session.run("import math\ntotal = sum(orders)\n1 / 0").ok
+    assert session.variables() == {"orders": "list of 2", "total": "int"}
+    assert session.get("total") == 3
+    with pytest.raises(KeyError):
+        session.get("sum")
+
+
+@pytest.mark.parametrize(
+    ("code", "limits", "stop"),
+    [
+        ("while True: pass", cloche.Limits(time=0.05), "time"),
+        ("while True: pass", cloche.Limits(steps=1000), "steps"),
+        ("'x' * 10**12", None, "memory"),
+        ("while True: print('x' * 100)", cloche.Limits(output="1KB"), "output"),
+        ("while True: nap(0)", cloche.Limits(tool_calls=5), "tool_calls"),
+        ("nap(0.05)", cloche.Limits(wall=0.02), "wall"),
+        ("import time\ntime.sleep(60)", cloche.Limits(wall=0.2), "wall"),
+        ("def f(): f()\nf()", None, None),
+    ],
+)
+def test_the_session_outlives_a_runaway(code, limits, stop):
+    session = cloche.Session({"nap": time.sleep})
+    result = session.run("kept = 1\n" + code, limits=limits)
+    assert (result.status, result.stopped_by) == ("stopped" if stop else "error", stop)
+    assert "Still defined: kept (int)" in result.text
+    assert session.run("kept + 1").value == 2
+
+
+def test_a_cell_overrides_only_the_limits_that_it_names():
+    session = cloche.Session(limits=cloche.Limits(output=4, steps=100))
+    result = session.run(
+        "for _ in range(999): pass\nprint('ééé')", limits=cloche.Limits(steps=None)
+    )
+    assert (result.stopped_by, result.stdout) == ("output", "éé")
+
+
+def test_large_inputs_count_against_the_limits():
+    result = cloche.run("1", inputs={"x": "x" * 2**21}, limits=cloche.Limits(memory="1MB"))
+    assert result.stopped_by == "memory"
+
+
+def test_limits_are_values():
+    limits = cloche.Limits(memory="1.5 mb", time=None)
+    assert (limits.memory, limits.time, limits.wall) == (1536 * 1024, None, 300)
+    assert pickle.loads(pickle.dumps(limits)) == limits
+
+
+@pytest.mark.parametrize(
+    ("mistake", "error"),
+    [
+        (lambda: cloche.Limits(memory="lots"), ValueError),
+        (lambda: cloche.Limits(time=-1), ValueError),
+        (lambda: cloche.Limits(steps="9"), TypeError),
+        (lambda: cloche.run(None), TypeError),
+        (lambda: cloche.run("1", limits={"time": 1}), TypeError),
+        (lambda: cloche.run("1", inputs={"a b": 1}), ValueError),
+        (lambda: cloche.run("1", modules="json"), TypeError),
+        (lambda: cloche.run("1", tools=[lambda: 1]), ValueError),
+        (lambda: cloche.Tools(len, len), ValueError),
+        (lambda: cloche.Tools(errors=[int]), TypeError),
+    ],
+)
+def test_the_callers_mistakes_raise(mistake, error):
+    with pytest.raises(error):
+        mistake()
+
+
+def test_programs():
+    program = pickle.loads(pickle.dumps(cloche.compile("n * 2")))
+    assert [cloche.run(program, inputs={"n": n}).value for n in (1, "a")] == [2, "aa"]
+    with pytest.raises(IndentationError) as raised:
+        cloche.compile("if 1:\npass")
+    assert raised.value.lineno == 2
+
+
+def test_exit():
+    assert cloche.run("import sys\nsys.exit(0)\n1 / 0").ok
+    error = cloche.run("import sys\nsys.exit(3)").error
+    assert (error.type, error.message) == ("SystemExit", "3")
+
+
+def test_modules_narrow_imports():
+    assert cloche.run("import math, collections.abc", modules=["math", "collections"]).ok
+    error = cloche.run("import json", modules=["math"]).error
+    assert error.type == "ModuleNotFoundError"
+    assert error.hint == "The host does not allow 'json'. Modules here: math."
+
+
+def test_now_and_seed_make_a_run_reproducible():
+    code = "import random, time\ntime.sleep(0.01)\ntime.time(), random.random()"
+    first, second, other = (cloche.run(code, now=1000, seed=seed).unwrap() for seed in (1, 1, 2))
+    assert first == second != other
+    assert first[0] == 1000.01
+
+
+def test_on_print_streams_and_may_raise():
+    seen = []
+    cloche.run(
+        "print('a')\nnote()",
+        tools={"note": lambda: seen.append("note")},
+        on_print=lambda *piece: seen.append(piece),
+    )
+    assert seen == [("stdout", "a\n"), "note"]
+    session = cloche.Session(on_print=lambda *_: 1 / 0)
+    with pytest.raises(ZeroDivisionError):
+        session.run("while True: print(1)")
+    assert session.run("2").value == 2
+
+
+@pytest.mark.parametrize("code", ["while True: pass", "import time\ntime.sleep(60)"])
+def test_interrupt_and_ctrl_c(code):
+    session = cloche.Session()
+    threading.Timer(0.3, session.interrupt).start()
+    assert session.run(code).stopped_by == "interrupt"
+    threading.Timer(0.1, os.kill, [os.getpid(), signal.SIGINT]).start()
+    with pytest.raises(KeyboardInterrupt):
+        session.run(code)
+    assert session.run("1").ok
+
+
+def test_arun_shares_the_loop_and_can_be_cancelled():
+    async def main():
+        session = cloche.Session()
+        with pytest.raises(asyncio.TimeoutError):
+            await asyncio.wait_for(session.arun("n = 0\nwhile True: n += 1"), 0.05)
+        return await session.arun("n > 0")
+
+    assert asyncio.run(main()).value is True
+
+
+def test_a_session_does_one_thing_at_a_time():
+    session = cloche.Session({"again": lambda: session.run("1")})
+    assert "running a cell already" in session.run("again()").error.message
+
+
+def test_a_session_in_a_cycle_is_freed():
+    class Agent:
+        def __init__(self):
+            self.session = cloche.Session([self.act], on_print=self.act)
+
+        def act(self, *_):
+            return self
+
+    agent = Agent()
+    assert agent.session.run("me = act()").ok
+    watched = weakref.ref(agent)
+    del agent
+    gc.collect()
+    assert watched() is None

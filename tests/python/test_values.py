@@ -1,0 +1,120 @@
+"""Values across the boundary."""
+
+import collections
+import dataclasses
+import enum
+
+import cloche
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+KEYS = st.recursive(
+    st.none()
+    | st.booleans()
+    | st.integers(-(2**130), 2**130)
+    | st.floats(allow_nan=False)
+    | st.complex_numbers(allow_nan=False)
+    | st.text(st.characters())
+    | st.binary(),
+    lambda inner: st.tuples(inner, inner) | st.frozensets(inner, max_size=3),
+    max_leaves=4,
+)
+VALUES = st.recursive(
+    KEYS | st.sets(KEYS, max_size=3),
+    lambda inner: st.lists(inner) | st.tuples(inner) | st.dictionaries(KEYS, inner, max_size=3),
+    max_leaves=8,
+)
+
+
+def round_trip(value):
+    return cloche.run("echo(x)", tools={"echo": lambda x: x}, inputs={"x": value}).unwrap()
+
+
+@settings(max_examples=100, deadline=None, derandomize=True)
+@given(VALUES)
+def test_plain_data_comes_back_equal(value):
+    copy = round_trip(value)
+    assert (type(copy), copy) == (type(value), value)
+
+
+@pytest.mark.parametrize("value", [2**62, -(2**63), 2**63, -(2**64), "\ud800a", 1e-300])
+def test_edges(value):
+    assert round_trip(value) == value
+
+
+def test_sharing_and_cycles():
+    shared = {"a": 1}
+    loop = ([], shared, shared)
+    loop[0].append(loop)
+    copy = round_trip(loop)
+    assert copy[0][0] is copy
+    assert copy[1] is copy[2] is not shared
+
+
+def test_depth_and_doubling_cost_no_more_than_size():
+    result = cloche.run("x = []\nfor _ in range(20_000): x = [x, x]\nx")
+    assert len(result.for_model(500)) <= 500
+    value, depth = round_trip(result.value), 0
+    while value:
+        assert value[0] is value[1]
+        value, depth = value[0], depth + 1
+    assert depth == 20_000
+
+
+def test_strings_that_share_their_bytes_are_counted_whole():
+    code = (
+        "s, every = '', []\nfor _ in range(3000):\n    s += 'x' * 100\n    every.append(s)\nevery"
+    )
+    assert cloche.run(code, limits=cloche.Limits(memory="8MB")).stopped_by == "memory"
+
+
+def test_subclasses_cross_as_their_base():
+    class Level(enum.IntEnum):
+        HIGH = 3
+
+    ordered = collections.OrderedDict(a=1, b=Level.HIGH)
+    ordered.move_to_end("a")
+    assert cloche.run("repr(x)", inputs={"x": ordered}).value == "{'b': 3, 'a': 1}"
+    code = """
+from collections import Counter, OrderedDict, defaultdict, namedtuple
+ordered = OrderedDict(a=1, b=2)
+ordered.move_to_end('a')
+Counter('aa'), defaultdict(list, k=[]), namedtuple('P', 'x')(1), ordered, bytearray(b'b')
+"""
+    assert repr(cloche.run(code).unwrap()) == "({'a': 2}, {'k': []}, (1,), {'b': 2, 'a': 1}, b'b')"
+
+
+def test_a_dataclass_arrives_as_a_record():
+    @dataclasses.dataclass
+    class Order:
+        id: int
+        items: list
+
+    result = cloche.run("o.id, o['id'], o.items, o.get('no'), o", inputs={"o": Order(7, ["pump"])})
+    assert result.unwrap() == (7, 7, ["pump"], None, {"id": 7, "items": ["pump"]})
+
+
+def test_any_other_object_is_a_handle():
+    secret = object()
+    assert round_trip({secret: [secret]}) == {secret: [secret]}
+    error = cloche.run("stream.close()", inputs={"stream": (n for n in ())}).error
+    assert error.type == "AttributeError"
+    assert "only pass it back" in error.hint
+
+
+def test_a_guest_object_leaves_as_opaque():
+    code = "class Point:\n def __repr__(self): return name()\necho([Point()])[0], Point(), ..."
+    tools = {"name": lambda: "Point(1)", "echo": lambda items: [repr(item) for item in items]}
+    seen, point, dots = cloche.run(code, tools=tools).unwrap()
+    assert (seen, point.type, point.repr, dots.repr) == (
+        "Point(1)",
+        "Point",
+        "Point(1)",
+        "Ellipsis",
+    )
+
+
+def test_a_key_with_no_hash_in_the_host_becomes_opaque():
+    (key,) = cloche.run("class L(list):\n __hash__ = lambda self: 1\n{L(): 1}").unwrap()
+    assert key.type == "L"
