@@ -74,6 +74,10 @@ Way way_to_load(Vm& vm, Value object, const Str& name) {
     if (Way way = own_slot(*instance, *stored); way.key != nullptr) return way;
   }
   if (!inherited.is_empty() && is_data_descriptor(vm, inherited)) {
+    const Native* field = instance != nullptr ? inherited.as<Native>() : nullptr;
+    if (field != nullptr && field->spec->layout.tuple_index != nullptr) {
+      return {key, nullptr, Site::Kind::TupleItem, field->spec->layout.tuple_index(*field)};
+    }
     if (!type.slot(vm, Slot::GetAttr).is_empty() ||
         vm.type_of(inherited).slot(vm, Slot::Get).is_empty()) {
       return kUncacheable;

@@ -38,6 +38,7 @@ constexpr Instruction instruction(QuickOp op, uint32_t argument = 0) {
 struct Site {
   enum class Kind : uint32_t {
     OwnSlot,     // slots[index]
+    TupleItem,   // item `index` of the payload, if that is a tuple and long enough
     NewSlot,     // stores in slots[index], and `target` is the new Shape
     Shared,      // `target` points to the value, in a class's or module's dict
     Method,      // `target` is a function that takes the object first

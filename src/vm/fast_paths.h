@@ -190,6 +190,10 @@ CLOCHE_INLINE Value attribute(const Site::Way* way, Value object) {
   if (way == nullptr) return {};
   if (way->kind == Site::Kind::OwnSlot) [[likely]]
     return static_cast<Instance*>(object.object())->slots[way->index];
+  if (way->kind == Site::Kind::TupleItem) {
+    const Tuple* tuple = unwrap(object).as<Tuple>();
+    return tuple != nullptr && way->index < tuple->size ? tuple->items()[way->index] : Value();
+  }
   return way->kind == Site::Kind::Shared ? *static_cast<Value*>(way->target) : Value();
 }
 

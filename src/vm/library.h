@@ -90,10 +90,12 @@ struct NativeLayout {
   void (*trace)(Native&, Tracer&) = nullptr;
   Result<Value> (*next)(Vm&, Native&) = nullptr;
   std::string_view (*bytes)(const Native&) = nullptr;
+  uint32_t (*tuple_index)(const Native&) = nullptr;
 };
 
 // A T with `Result<Value> next(Vm&)` is a native iterator: it gives an empty value at its end, and
-// never needs guest code. A T with `std::string_view bytes() const` is bytes-like.
+// never needs guest code. A T with `std::string_view bytes() const` is bytes-like. A T with
+// `uint32_t tuple_index() const` is a data descriptor that gives that item of a tuple.
 template <class T>
 constexpr NativeLayout layout_of() {
   NativeLayout layout;
@@ -103,6 +105,11 @@ constexpr NativeLayout layout_of() {
   }
   if constexpr (requires(const T& self) { self.bytes(); }) {
     layout.bytes = [](const Native& self) { return static_cast<const T&>(self).bytes(); };
+  }
+  if constexpr (requires(const T& self) { self.tuple_index(); }) {
+    layout.tuple_index = [](const Native& self) {
+      return static_cast<const T&>(self).tuple_index();
+    };
   }
   return layout;
 }
@@ -129,13 +136,14 @@ struct ModuleSpec {
 };
 
 // X(name) for each type that the VM must be able to name.
-#define CLOCHE_CORE_TYPES(X)                                                                       \
-  X(Object)                                                                                        \
-  X(Type)                                                                                          \
-  X(None) X(NotImplemented) X(Ellipsis) X(Bool) X(Int) X(Float) X(Str) X(Bytes) X(Tuple) X(List)   \
-      X(Dict) X(Set) X(FrozenSet) X(Slice) X(Cell) X(Function) X(BuiltinFunction) X(BuiltinMethod) \
-          X(Getter) X(Method) X(Generator) X(Coroutine) X(AsyncGenerator) X(Module) X(Property)    \
-              X(ClassMethod) X(StaticMethod) X(SlotMember) X(Super) X(Traceback) X(ListIterator)   \
+#define CLOCHE_CORE_TYPES(X)                                                                     \
+  X(Object)                                                                                      \
+  X(Type)                                                                                        \
+  X(None)                                                                                        \
+  X(NotImplemented) X(Ellipsis) X(Bool) X(Int) X(Float) X(Str) X(Bytes) X(Tuple) X(List) X(Dict) \
+      X(Set) X(FrozenSet) X(Slice) X(Cell) X(Function) X(BuiltinFunction) X(BuiltinMethod)       \
+          X(Getter) X(Method) X(Generator) X(Coroutine) X(AsyncGenerator) X(Module) X(Property)  \
+              X(ClassMethod) X(StaticMethod) X(SlotMember) X(Super) X(Traceback) X(ListIterator) \
                   X(TupleIterator) X(RangeIterator)
 
 enum class CoreType : uint8_t {

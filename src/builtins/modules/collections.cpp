@@ -110,8 +110,8 @@ Outcome count_items(Vm& vm, Receiver<Dict> counter, Source source) {
   bool is_plain = type.slot(vm, Slot::SetItem) == dict.slot(vm, Slot::SetItem) &&
                   type.lookup(*"get"_s) == dict.lookup(*"get"_s);
   Value taken = Tuple::empty();
-  while (is_plain && is_native_iterator(source.iterator) && !vm.heap().wants_collection()) {
-    Value item = TRY(next_native(vm, source.iterator));
+  while (is_plain && can_take(vm, source.iterator)) {
+    Value item = TRY(step(vm, source.iterator));
     if (item.is_empty()) return Value::none();
     if (count_one(vm, *counter.object, item).ok()) continue;
     if (!vm.wants_guest()) return Failure{};
@@ -165,15 +165,16 @@ Result<Tuple*> pop_end(Vm& vm, Dict& self, bool last) {
 
 struct TupleField : Native {
   static const TypeSpec kType;
-  int64_t index;
+  uint32_t index;
   Value doc;
 
+  uint32_t tuple_index() const { return index; }
   void fields(auto& visit) { visit(index, doc); }
 };
 
 Result<TupleField*> field_new(Vm& vm, int64_t index, Value doc) {
   TupleField* field = TRY(vm.make<TupleField>());
-  field->index = index;
+  field->index = index >= 0 && index < UINT32_MAX ? static_cast<uint32_t>(index) : UINT32_MAX;
   field->doc = doc;
   return field;
 }

@@ -10,7 +10,9 @@ namespace {
 void swap_items(Vm&, List& left, List& right) { std::swap(left.items, right.items); }
 
 Status sort_natively(Vm& vm, List& items, const List& keys, bool reverse) {
-  if (keys.items.size() != items.items.size()) return vm.needs_guest();
+  if (keys.items.size() != items.items.size()) {
+    return vm.raise(Exc::ValueError, "there must be one key for each item");
+  }
   return sort_by_keys(vm, items.items.span(), keys.items.span(), reverse);
 }
 

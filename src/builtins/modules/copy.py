@@ -1,6 +1,7 @@
 """Shallow and deep copies of any object."""
 
 from _core import MISSING
+from _plain_data import deep_copy
 
 __all__ = ["Error", "copy", "deepcopy", "replace"]
 
@@ -35,10 +36,10 @@ def deepcopy[T](x: T, memo: dict | None = None) -> T:
     cls = type(x)
     if cls in _ATOMIC:
         return x
-    identity = id(x)
     if memo is None:
-        memo = {}
-    elif identity in memo:
+        return deep_copy(x)
+    identity = id(x)
+    if identity in memo:
         return memo[identity]
 
     if cls is dict:
@@ -74,6 +75,10 @@ def replace[T](obj: T, /, **changes: object) -> T:
     if hook is None:
         raise TypeError(f"replace() does not support {type(obj).__name__} objects")
     return hook(obj, **changes)
+
+
+def _deep_copy_slowly(original: object) -> object:
+    return deepcopy(original, {})
 
 
 def _copy_tuple(original: tuple, memo: dict) -> tuple:

@@ -99,12 +99,10 @@ Result<List*> to_list(Vm& vm, const Deque& deque) {
 Outcome extend(Vm& vm, Deque& self, End end, Value iterable, Value result) {
   if (unwrap(iterable) == &self) iterable = TRY(to_list(vm, self));
   Value source = TRY(iterate(vm, iterable));
-  if (is_native_iterator(source)) {
-    while (source.is<RangeIterator>() || !vm.heap().wants_collection()) {
-      Value item = TRY(next_native(vm, source));
-      if (item.is_empty()) return result;
-      TRY(self.push(vm, end, item));
-    }
+  while (can_take(vm, source)) {
+    Value item = TRY(step(vm, source));
+    if (item.is_empty()) return result;
+    TRY(self.push(vm, end, item));
   }
   return vm.defer(end == End::Left ? "_prelude.deques.extend_left"_library
                                    : "_prelude.sequences.extend"_library,

@@ -4,7 +4,8 @@ from heapq import heapify as heapify_natively
 from heapq import heapify_max, heappop, heappop_max, heapreplace, heapreplace_max
 
 from _containers import sort_by_keys
-from _core import MISSING
+
+NOTHING = object()
 
 
 def climb(heap: list, root: int, place: int, is_max: bool) -> None:
@@ -72,10 +73,10 @@ def best(count: int, iterable: object, key: object, reverse: bool) -> list:
     if count <= 0:
         return []
     items, keys = [], []
-    bar = MISSING
+    bar = NOTHING
     for item in iterable:
         rank = item if key is None else key(item)
-        if bar is MISSING or (bar < rank if reverse else rank < bar):
+        if bar is NOTHING or (bar < rank if reverse else rank < bar):
             items.append(item)
             keys.append(rank)
             if len(items) > 2 * count + 16:
@@ -107,14 +108,14 @@ def merge(iterables: tuple, key: object, reverse: bool) -> object:
     heads = []
     for number, iterable in enumerate(iterables):
         rest = iter(iterable)
-        if (item := next(rest, MISSING)) is not MISSING:
+        if (item := next(rest, NOTHING)) is not NOTHING:
             turn = -number if reverse else number
             heads.append((item if key is None else key(item), turn, item, rest))
     arrange(heads)
     while len(heads) > 1:
         _, turn, item, rest = heads[0]
         yield item
-        if (item := next(rest, MISSING)) is MISSING:
+        if (item := next(rest, NOTHING)) is NOTHING:
             take(heads)
         else:
             exchange(heads, (item if key is None else key(item), turn, item, rest))

@@ -44,3 +44,7 @@ def __newobj__(cls: type, /, *args):
 
 def __newobj_ex__(cls: type, args: tuple, keywords: dict):
     return cls.__new__(cls, *args, **keywords)
+
+
+def reduce_bytearray(self: bytearray) -> tuple:
+    return type(self), (bytes(self),), self.__getstate__()

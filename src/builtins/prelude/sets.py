@@ -97,7 +97,7 @@ def union(self: set, others: tuple) -> set:
     result = set(self)
     for other in others:
         if other is not self:
-            result.update(other)
+            add_all(result, other)
     return like(self, result)
 
 

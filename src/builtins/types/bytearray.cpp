@@ -192,6 +192,8 @@ constexpr Member kMembers[] = {
     unhashable(),
     method<bytearray_init>("__init__(self, /, source=?, encoding=?, errors=?)"),
     method<bytearray_repr>("__repr__(self, /)"),
+    in_prelude(Member::Role::Method, "__reduce__(self, /)",
+               "_prelude.reduction.reduce_bytearray"_library),
     method<bytearray_repr>("__str__(self, /)"),
     method<bytearray_setitem>("__setitem__(self, key, value, /)"),
     method<bytearray_delitem>("__delitem__(self, key, /)"),

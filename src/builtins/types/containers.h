@@ -1,6 +1,7 @@
 // What the builtin containers share.
 #pragma once
 
+#include "builtins/functions/sources.h"
 #include "builtins/library.h"
 #include "vm/binder.h"
 
@@ -100,6 +101,12 @@ Result<Str*> repr_items(Vm& vm, Value container, Values items, std::string_view 
 
 // --- Sequences ---
 
+// can_step(), for a consumer that leaves no garbage of its own.
+inline bool can_take(Vm& vm, Value source) {
+  return source.is<ListIterator>() || source.is<RangeIterator>() || source.is<TupleIterator>() ||
+         can_step(vm, source);
+}
+
 constexpr size_t kNotFound = SIZE_MAX;
 
 // Where the first item from `start` on that equals `value` is, or kNotFound.
@@ -150,7 +157,7 @@ Status each_key(Vm& vm, const Object& table, Value iterable, Visit visit) {
   Value source = TRY(iterate(vm, iterable));
   if (source == iterable || !is_native_iterator(source)) return vm.needs_guest();
   while (true) {
-    Value item = TRY(next_native(vm, source));
+    Value item = TRY(step(vm, source));
     if (item.is_empty() || !TRY(visit(TRY(hash_key(vm, table, item))))) return {};
     // Only a long range makes garbage out of proportion to its own size.
     if (item.is<BigInt>() && vm.heap().wants_collection()) return vm.needs_guest();

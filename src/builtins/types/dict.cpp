@@ -41,9 +41,9 @@ Outcome update(Vm& vm, Dict& self, Value source, const Dict* keywords, Value res
   } else if (source.is<List>() || source.is<Tuple>() || is_native_iterator(source)) {
     Value pairs = TRY(iterate(vm, source));
     for (int64_t count = 0;; ++count) {
-      Value item = TRY(next_native(vm, pairs));
+      Value item = TRY(step(vm, pairs));
       if (item.is_empty()) break;
-      bool may_go_on = pairs != source || !vm.heap().wants_collection();
+      bool may_go_on = can_take(vm, pairs);
       if (may_go_on && add_pair(vm, self, item).ok()) continue;
       if (may_go_on && !vm.wants_guest()) return Failure{};
       return vm.defer("_prelude.dicts.resume_update"_library,

@@ -40,12 +40,10 @@ Outcome extend(Vm& vm, List& self, Value iterable, Value result) {
     return result;
   }
   Value source = TRY(iterate(vm, iterable));
-  if (is_native_iterator(source)) {
-    while (source.is<RangeIterator>() || !vm.heap().wants_collection()) {
-      Value item = TRY(next_native(vm, source));
-      if (item.is_empty()) return result;
-      TRY(self.items.push(vm, item));
-    }
+  while (can_take(vm, source)) {
+    Value item = TRY(step(vm, source));
+    if (item.is_empty()) return result;
+    TRY(self.items.push(vm, item));
   }
   return vm.defer("_prelude.sequences.extend"_library, {&self, source, result});
 }

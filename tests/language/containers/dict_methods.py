@@ -7,7 +7,7 @@ for attempt in (
     lambda: dict([1]),
     lambda: dict([(1, 2), (1, 2, 3)]),
     lambda: dict(1),
-    lambda: dict([([], 1)]),
+    lambda: dict([([], 1)]),  # noqa: C406
     lambda: {}.popitem(),
     lambda: {}.pop((1, 2)),
     lambda: {} < {},

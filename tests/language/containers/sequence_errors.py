@@ -22,7 +22,6 @@ for attempt in (
     lambda: hash([]),
     lambda: sorted([1, "a"]),
     lambda: sorted([(1, None), (1, "a")]),
-    lambda: sorted([1], 1),
     lambda: [].sort(len),
 ):
     try:

@@ -3,7 +3,7 @@ print(small < large, large >= small, small != large, small.issubset([1, 2, 2]), 
 print(small.isdisjoint([3]), large & small, small & large, set(), frozenset(), small in {large - {3}})
 print(large.copy() is large, small.union([5], (6,)), large.difference([1], [2]), small.intersection())
 for attempt in (
-    lambda: set([[]]),
+    lambda: set([[]]),  # noqa: C405
     lambda: [] in small,
     lambda: set().pop(),
     lambda: small.remove((5,)),

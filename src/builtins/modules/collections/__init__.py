@@ -3,6 +3,7 @@
 import _collections
 from _collections import count_items, defaultdict, deque
 
+from _containers import sort_by_keys
 from _core import MISSING, enter_repr, leave_repr, unwrap
 
 __all__ = [
@@ -128,10 +129,6 @@ class OrderedDict(dict):
         return type(self), (), self.__getstate__(), None, iter(self.items())
 
 
-def _count_of(item: tuple) -> object:
-    return item[1]
-
-
 def _from_positive(pairs: list[tuple]) -> Counter:
     result = Counter()
     dict.update(result, [pair for pair in pairs if pair[1] > 0])
@@ -184,9 +181,8 @@ class Counter(dict):
         return sum(self.values())
 
     def most_common(self, n: int | None = None) -> list[tuple]:
-        if n == 1 and self:
-            return [max(self.items(), key=_count_of)]
-        ranked = sorted(self.items(), key=_count_of, reverse=True)
+        ranked = list(self.items())
+        sort_by_keys(ranked, list(self.values()), True)
         return ranked if n is None else ranked[: max(n, 0)]
 
     def elements(self) -> object:
