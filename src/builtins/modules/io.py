@@ -1,6 +1,6 @@
 """Streams in memory, and the base classes for a script's own streams."""
 
-from _io import MemoryStream, end_lines_with
+from _io import MemoryStream, copy_stream, end_lines_with
 from builtins import BlockingIOError
 
 TYPE_CHECKING = False
@@ -162,9 +162,19 @@ class TextIOBase(IOBase):
     write = _unsupported("write")
 
 
+def _copy(stream: MemoryStream, memo: dict | None = None) -> MemoryStream:
+    from copy import deepcopy
+
+    twin = MemoryStream.__new__(type(stream))
+    copy_stream(stream, twin)
+    vars(twin).update(vars(stream) if memo is None else deepcopy(vars(stream), memo))
+    return twin
+
+
 class BytesIO(MemoryStream, BufferedIOBase):
     __module__ = "_io"
 
+    __copy__ = __deepcopy__ = _copy
     read1 = MemoryStream.read
 
     def __init__(self, initial_bytes: bytes | None = None) -> None:
@@ -178,6 +188,7 @@ class StringIO(MemoryStream, TextIOBase):
     __module__ = "_io"
 
     line_buffering = False
+    __copy__ = __deepcopy__ = _copy
 
     def __init__(self, initial_value: str | None = None, newline: str | None = "\n") -> None:
         if newline != "\n":

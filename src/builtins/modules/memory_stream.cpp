@@ -60,7 +60,21 @@ struct OpenStream {
   MemoryStream* operator->() const { return stream; }
 };
 
+// How much to read or keep.
+struct Size : std::optional<int64_t> {};
+
 }  // namespace
+
+template <>
+struct binder::Parameter<Size> {
+  static Result<Size> from(Argument in) {
+    if (in.value.is_none()) return Size{};
+    if (in.value.is_small_int() || has_index(in.vm, in.value))
+      return Size{TRY(Parameter<int64_t>::from(in))};
+    return in.vm.raise(Exc::TypeError, "argument should be integer or None, not '{}'",
+                       in.vm.type_of(in.value));
+  }
+};
 
 template <>
 struct binder::Parameter<OpenStream> {
@@ -73,8 +87,6 @@ struct binder::Parameter<OpenStream> {
 };
 
 namespace {
-
-using Size = std::optional<int64_t>;
 
 Result<MemoryStream*> stream_new(Vm& vm) { return vm.make<MemoryStream>(); }
 
@@ -246,8 +258,18 @@ constinit const TypeSpec MemoryStream::kType{.name = "_io.MemoryStream",
 // For content that was written without translation.
 void end_lines_with(Vm&, MemoryStream& stream, const Str* newline) { stream.newline = newline; }
 
+Status copy_stream(Vm& vm, OpenStream source, MemoryStream& target) {
+  if (source.stream == &target) return {};
+  stream_init(vm, target, source->is_text, source->newline);
+  TRY(splice_bytes(vm, target.content, 0, 0, source->characters().bytes));
+  target.length = source->length;
+  target.position = source->position;
+  return {};
+}
+
 constexpr Member kMembers[] = {
     exported(MemoryStream::kType),
+    function<copy_stream>("copy_stream(source, target, /)"),
     function<end_lines_with>("end_lines_with(stream, newline, /)"),
 };
 

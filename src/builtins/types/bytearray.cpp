@@ -45,13 +45,12 @@ Status delete_slice(Vm& vm, ByteArray& self, SliceRange range) {
   auto stride = static_cast<size_t>(range.step < 0 ? -range.step : range.step);
   size_t first = range.start - (range.step < 0 ? (range.count - 1) * stride : 0);
   size_t last = first + (range.count - 1) * stride;
-  TRY(vm.charge(self.content.size() - first));
-  size_t kept = first;
-  for (size_t i = first; i < self.content.size(); ++i) {
-    if (i > last || (i - first) % stride != 0) self.content[kept++] = self.content[i];
+  Text kept(vm.meter());
+  for (size_t at = first; at < last; at += stride) {
+    TRY(vm.charge(1 + stride / Meter::kBytesPerStep));
+    TRY(kept.add(self.bytes().substr(at + 1, stride - 1)));
   }
-  self.content.truncate(kept);
-  return {};
+  return splice_bytes(vm, self.content, first, last + 1 - first, kept.view());
 }
 
 Status assign_slice(Vm& vm, ByteArray& self, const Slice& slice, ByteSource source) {
@@ -186,6 +185,15 @@ void bytearray_clear(Vm&, ByteArray& self) { self.content.clear(); }
 
 Result<Value> bytearray_copy(Vm& vm, Subject self) { return self.unchanged(vm); }
 
+Result<Tuple*> bytearray_reduce(Vm& vm, Value self) {
+  Value content = TRY(Bytes::make(vm, TRY(array_in(vm, self))->bytes()));
+  Instance* instance = self.as<Instance>();
+  Value state = instance != nullptr && instance->type().instances_have_dict
+                    ? TRY(instance->dict(vm))
+                    : Value::none();
+  return Tuple::of(vm, {&vm.type_of(self), TRY(Tuple::of(vm, {content})), state});
+}
+
 constexpr Member kMembers[] = {
     constructor<bytearray_new>("bytearray(source=?, encoding=?, errors=?)"),
     include(kBinaryMethods),
@@ -197,6 +205,7 @@ constexpr Member kMembers[] = {
     method<bytearray_repr>("__str__(self, /)"),
     method<bytearray_setitem>("__setitem__(self, key, value, /)"),
     method<bytearray_delitem>("__delitem__(self, key, /)"),
+    method<bytearray_reduce>("__reduce__(self, /)"),
     method<bytearray_iadd>("__iadd__(self, value, /)"),
     method<bytearray_imul>("__imul__(self, value, /)"),
     method<bytearray_append>("append(self, item, /)"),
@@ -235,6 +244,7 @@ Result<ByteArray*> ByteArray::make(Vm& vm, std::string_view bytes) {
 constinit const TypeSpec ByteArray::kType{.name = "bytearray",
                                           .members = kMembers,
                                           .layout = layout_of<ByteArray>(),
-                                          .subclassable = true};
+                                          .subclassable = true,
+                                          .doc = "A mutable sequence of bytes."};
 
 }  // namespace cloche

@@ -126,6 +126,8 @@ Outcome bytes_new(Vm& vm, ByteSource source, OptionalStr encoding, OptionalStr e
 
 Value bytes_bytes(Vm&, const Bytes& self) { return &self; }
 
+Result<Tuple*> bytes_getnewargs(Vm& vm, const Bytes& self) { return Tuple::of(vm, {&self}); }
+
 Result<Str*> bytes_repr(Vm& vm, const Bytes& self) {
   Text out(vm.meter());
   TRY(out.add('b'));
@@ -141,6 +143,7 @@ constexpr Member kMembers[] = {
     method<bytes_bytes>("__bytes__(self, /)"),
     method<bytes_repr>("__repr__(self, /)"),
     method<bytes_repr>("__str__(self, /)"),
+    method<bytes_getnewargs>("__getnewargs__(self, /)"),
     method<bytes_hash>("__hash__(self, /)"),
 };
 
@@ -172,6 +175,9 @@ Result<std::string_view> initial_bytes(Vm& vm, ByteSource source, const Str* enc
 }
 
 constinit const Members kBinaryMethods = kSharedMembers;
-constinit const TypeSpec kBytesType{.name = "bytes", .members = kMembers, .subclassable = true};
+constinit const TypeSpec kBytesType{.name = "bytes",
+                                    .members = kMembers,
+                                    .subclassable = true,
+                                    .doc = "An immutable sequence of bytes."};
 
 }  // namespace cloche

@@ -19,6 +19,8 @@ Outcome str_new(Vm& vm, Value object, OptionalStr encoding, OptionalStr errors) 
 
 Value str_str(Vm&, const Str& self) { return &self; }
 
+Result<Tuple*> str_getnewargs(Vm& vm, const Str& self) { return Tuple::of(vm, {&self}); }
+
 Result<Str*> str_repr(Vm& vm, const Str& self) {
   Text out(vm.meter());
   TRY(append_quoted(out, self.view()));
@@ -144,6 +146,7 @@ constexpr Member kMembers[] = {
     include(kStringReshaping),
     method<str_str>("__str__(self, /)"),
     method<str_repr>("__repr__(self, /)"),
+    method<str_getnewargs>("__getnewargs__(self, /)"),
     method<str_hash>("__hash__(self, /)"),
     method<str_format_self>("__format__(self, format_spec, /)"),
     method<brace_format>("format(self, /, *args, **kwargs)")
@@ -163,6 +166,10 @@ constexpr Member kMembers[] = {
 
 }  // namespace
 
-constinit const TypeSpec kStrType{.name = "str", .members = kMembers, .subclassable = true};
+constinit const TypeSpec kStrType{
+    .name = "str",
+    .members = kMembers,
+    .subclassable = true,
+    .doc = "str(object) or str(bytes, encoding, errors): immutable Unicode text."};
 
 }  // namespace cloche

@@ -23,17 +23,10 @@ class SegmentReader {
   bool at_end() const { return at_ == text_.size(); }
 
   Result<Segment> next() {
-    size_t start = at_;
-    Segment segment = TRY(read());
-    TRY(vm_.charge(4 + (at_ - start) / 4));
-    return segment;
-  }
-
- private:
-  Result<Segment> read() {
+    TRY(vm_.charge(4));
     Segment segment;
     size_t start = at_;
-    while (!at_end() && text_[at_] != '{' && text_[at_] != '}') ++at_;
+    while (!at_end() && text_[at_] != '{' && text_[at_] != '}') TRY(advance());
     segment.literal = since(start);
     if (at_end()) return segment;
     char brace = text_[at_++];
@@ -60,10 +53,13 @@ class SegmentReader {
     return segment;
   }
 
+ private:
+  Status advance() { return ++at_ % 4 == 0 ? vm_.charge() : Status(); }
+
   // Stops at one of "}:!" outside square brackets.
   Result<std::string_view> read_name() {
     bool in_brackets = false;
-    for (size_t start = at_; !at_end(); ++at_) {
+    for (size_t start = at_; !at_end(); TRY(advance())) {
       char letter = text_[at_];
       in_brackets = in_brackets ? letter != ']' : letter == '[';
       if (in_brackets) continue;
@@ -74,7 +70,7 @@ class SegmentReader {
   }
 
   Result<std::string_view> read_spec() {
-    for (size_t start = at_, depth = 1; !at_end(); ++at_) {
+    for (size_t start = at_, depth = 1; !at_end(); TRY(advance())) {
       if (text_[at_] == '{') ++depth;
       if (text_[at_] == '}' && --depth == 0) return text_.substr(start, at_++ - start);
     }

@@ -161,8 +161,6 @@ Outcome reflected_modulo(Vm& vm, Subject self, Value left) {
   return vm.defer("_prelude.text.percent"_library, {unwrap(left), self.object});
 }
 
-Result<Tuple*> new_arguments(Vm& vm, Subject self) { return Tuple::of(vm, {self.object}); }
-
 constexpr Member kMembers[] = {
     method<compare_with<Comparison::Equal>>("__eq__(self, value, /)"),
     method<compare_with<Comparison::NotEqual>>("__ne__(self, value, /)"),
@@ -178,7 +176,6 @@ constexpr Member kMembers[] = {
     method<reflected_modulo>("__rmod__(self, value, /)"),
     method<subscript>("__getitem__(self, key, /)"),
     method<iterate_over>("__iter__(self, /)"),
-    method<new_arguments>("__getnewargs__(self, /)"),
 };
 
 }  // namespace

@@ -126,11 +126,11 @@ Result<Value> join(Vm& vm, Subject self, Joinable items) {
     self = Subject::of(*array, array->bytes());
   if (items.empty()) return self.make(vm, "");
   if (items.size() == 1 && self.is_text() && items[0].is<Str>()) return items[0];
-  TRY(vm.charge(items.size()));
   uint64_t size = uint64_t{self.bytes.size()} * (items.size() - 1);
   uint64_t length = uint64_t{self.length} * (items.size() - 1);
   StringOperand piece{};
   for (size_t i = 0; i < items.size(); ++i) {
+    TRY(vm.charge());
     if (!piece.take(items[i], self.is_text())) {
       return vm.raise(Exc::TypeError, "sequence item {}: expected {}, {} found", i,
                       self.is_text() ? "str instance" : "a bytes-like object",
@@ -141,6 +141,7 @@ Result<Value> join(Vm& vm, Subject self, Joinable items) {
   }
   Blank result = TRY(self.allocate(vm, size, length));
   for (size_t i = 0; i < items.size(); ++i) {
+    TRY(vm.charge());
     if (i > 0) result.write(self.bytes);
     piece.take(items[i], self.is_text());
     result.write(piece.bytes);
