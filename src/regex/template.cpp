@@ -6,7 +6,7 @@
 namespace cloche::regex {
 namespace {
 
-Status add_charged(Text& out, std::string_view text) {
+inline Status add_charged(Text& out, std::string_view text) {
   TRY(out.meter().charge(1 + text.size() / Meter::kBytesPerStep));
   return out.add(text);
 }

@@ -29,6 +29,7 @@ struct Parser : Native {
   List* record;  // null until it has a field
   Buffer<char> field;
   uint32_t field_length;  // in characters
+  uint32_t last_width;    // the next record probably has as many fields
   uint64_t line_count;
   State state;
   bool was_quoted;
@@ -40,7 +41,7 @@ struct Parser : Native {
     field_length = 0;
   }
   void fields(auto& visit) {
-    visit(dialect, record, field, field_length, line_count, state, was_quoted);
+    visit(dialect, record, field, field_length, last_width, line_count, state, was_quoted);
   }
 };
 
@@ -170,7 +171,10 @@ class LineReader {
   }
 
   Status end_field(char32_t point) {
-    if (parser_.record == nullptr) parser_.record = TRY(List::make(vm_));
+    if (parser_.record == nullptr) {
+      parser_.record = TRY(List::make(vm_));
+      TRY(parser_.record->items.reserve(vm_, parser_.last_width));
+    }
     TRY(parser_.record->items.push(vm_, TRY(field_value())));
     parser_.field.truncate(0);
     parser_.field_length = 0;
@@ -179,6 +183,7 @@ class LineReader {
 
   Result<Value> take_record() {
     if (parser_.record == nullptr) return List::make(vm_);
+    parser_.last_width = static_cast<uint32_t>(parser_.record->items.size());
     return Value(std::exchange(parser_.record, nullptr));
   }
 

@@ -20,6 +20,7 @@ constexpr auto kIsSpace = [](char byte) {
 };
 // Any integer with this many digits fits a Value.
 constexpr size_t kSmallIntDigits = 18;
+constexpr size_t kMostKeySlots = 4096;
 
 // A parse that can be paused.
 struct Parser : Native {
@@ -41,7 +42,7 @@ struct Parser : Native {
   Value waiting_on;      // the hook whose result is the next value, or None
   Buffer<Value> values;  // the items of every level; an object's alternate with their keys
   Buffer<Level> levels;
-  Dict* keys;  // one string for each key
+  Buffer<const Str*> keys;  // a hash table of recent keys, so that repeated ones share a string
   uint32_t offset;
   bool strict;
   bool whole;  // the value is all of the text, but for white space
@@ -187,13 +188,18 @@ class Reader {
     return skip_space();
   }
 
-  Result<Value> shared_key(std::string_view text) {
-    if (parser_.keys == nullptr) parser_.keys = TRY(Dict::make(vm_));
-    // A look-up reads only the bytes and the hash, so this stand-in need not be ASCII.
-    if (const Dict::Entry* known = parser_.keys->find(constant_str(text))) return known->key;
-    Value key = TRY(make_string(text));
-    TRY(parser_.keys->set(vm_, key, Value::none()));
-    return key;
+  Result<const Str*> shared_key(std::string_view text) {
+    constexpr size_t kProbes = 8;
+    uint32_t hash = hash_text(text);
+    const Str** slot = nullptr;
+    for (size_t probe = 0; probe < kProbes; ++probe) {
+      slot = &parser_.keys[(hash + probe) & (parser_.keys.size() - 1)];
+      if (*slot == nullptr) break;
+      if ((*slot)->known_hash == hash && (*slot)->view() == text) return *slot;
+    }
+    *slot = TRY(make_string(text));
+    if (!(*slot)->frozen()) (*slot)->known_hash = hash;
+    return *slot;
   }
 
   Result<Value> close() {
@@ -217,7 +223,10 @@ class Reader {
     Dict* dict = TRY(Dict::make(vm_, items.size() / 2));
     for (size_t i = 0; i + 1 < items.size(); i += 2) {
       TRY(vm_.charge());
-      TRY(dict->set(vm_, items[i], items[i + 1]));
+      const Str* name = items[i].as<Str>();
+      HashedKey key =
+          name != nullptr ? HashedKey{name, name->hash()} : TRY(hash_key(vm_, *dict, items[i]));
+      TRY(dict->set(vm_, key, items[i + 1]));
     }
     return dict;
   }
@@ -362,6 +371,9 @@ Result<Parser*> parser_new(Vm& vm, const Str& text, int64_t index, bool whole, b
   parser->text = &text;
   parser->hooks = &hooks;
   parser->waiting_on = Value::none();
+  // The table is sized to the text, since most texts are short.
+  size_t slots = std::min(std::bit_ceil(size_t{text.size} / 8 + 1), whole ? kMostKeySlots : 64);
+  std::fill_n(TRY(parser->keys.extend(vm, slots)), slots, nullptr);
   parser->strict = strict;
   parser->whole = whole;
   parser->offset = TRY(text.offset_of(vm, std::min<int64_t>(index, text.length)));

@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "builtins/modules/json/json.h"
+#include "builtins/types/sorting.h"
 #include "support/escape.h"
 #include "support/float_text.h"
 #include "support/scan.h"
@@ -182,10 +183,31 @@ class Printer {
       writer_.need = Need::Default;
       return {};
     }
-    if (kind == Kind::Object && (writer_.sort_keys || !value.is<Dict>()))
-      writer_.need = Need::Items;
+    if (kind == Kind::Object && (writer_.sort_keys || !value.is<Dict>())) {
+      List* pairs = value.is<Dict>() ? TRY(sorted_pairs(*value.as<Dict>())) : nullptr;
+      if (pairs != nullptr) {
+        writer_.levels.back().items = pairs;
+      } else {
+        writer_.need = Need::Items;
+      }
+    }
     ++writer_.indentation;
     return out_.add(kind == Kind::Array ? '[' : '{');
+  }
+
+  // Null unless every key is exactly a str.
+  Result<List*> sorted_pairs(const Dict& dict) {
+    Vec<Value, 32> keys(vm_.meter());
+    List* pairs = TRY(List::make(vm_));
+    TRY(pairs->items.reserve(vm_, dict.size()));
+    for (const Dict::Entry& entry : dict) {
+      if (!entry.key.is<Str>()) return static_cast<List*>(nullptr);
+      TRY(vm_.charge(2));
+      TRY(keys.push(entry.key));
+      TRY(pairs->items.push(vm_, TRY(Tuple::of(vm_, {entry.key, entry.value}))));
+    }
+    TRY(sort_by_keys(vm_, pairs->items.span(), keys.span(), false));
+    return pairs;
   }
 
   Status close() {
@@ -196,21 +218,23 @@ class Printer {
     return out_.add(level.kind == Kind::Array ? ']' : '}');
   }
 
-  Status write_layout(const Str& text) {
-    if (text.size > 2) {
-      TRY(vm_.charge(1 + text.size / Meter::kBytesPerStep));
-      return out_.add(text.view());
+  [[gnu::always_inline]] Status write_layout(const Str& text, size_t times = 1) {
+    size_t size = text.size;
+    size_t bytes = times == 1 ? size : TRY(vm_.meter().multiply(size, times));
+    vm_.meter().spend(bytes / 2);
+    char* to = TRY(out_.extend(bytes));
+    // Nearly always a byte or two, for which a call of memcpy costs more than a loop.
+    for (size_t done = 0, from = 0; done < bytes; ++done) {
+      to[done] = text.data[from];
+      if (++from == size) from = 0;
     }
-    for (char byte : text.view()) TRY(out_.add(byte));
     return {};
   }
 
   Status break_line() {
     if (writer_.indent == nullptr) return {};
     TRY(out_.add('\n'));
-    TRY(vm_.charge(writer_.indentation));
-    for (uint32_t i = 0; i < writer_.indentation; ++i) TRY(write_layout(*writer_.indent));
-    return {};
+    return write_layout(*writer_.indent, writer_.indentation);
   }
 
   Status begin_item(Writer::Level& level) {

@@ -7,13 +7,6 @@
 namespace cloche::re {
 namespace {
 
-bool read_subject(Value value, Subject& subject) {
-  subject.str = unwrap(value).as<Str>();
-  if (subject.str == nullptr) return get_bytes(value, subject.bytes);
-  subject.bytes = subject.str->view();
-  return true;
-}
-
 // As repr() quotes a str, or as ascii() quotes Latin-1 text.
 Status write_name(Vm& vm, Text& out, std::string_view name, bool is_str) {
   if (is_str) return write_repr(vm, out, TRY(Str::make(vm, name)));
@@ -34,9 +27,16 @@ constexpr Member kCopyMembers[] = {
 
 constinit const Members kCopiedAsItself = kCopyMembers;
 
-Result<Subject> Subject::of(Vm& vm, Value string) {
+bool Subject::read(Value value, Subject& subject) {
+  subject.str = unwrap(value).as<Str>();
+  if (subject.str == nullptr) return get_bytes(value, subject.bytes);
+  subject.bytes = subject.str->view();
+  return true;
+}
+
+Result<Subject> Subject::of_other(Vm& vm, Value string) {
   Subject subject;
-  if (!read_subject(string, subject)) {
+  if (!read(string, subject)) {
     return vm.raise(Exc::TypeError, "expected string or bytes-like object, got '{}'",
                     vm.type_of(string));
   }
@@ -46,7 +46,7 @@ Result<Subject> Subject::of(Vm& vm, Value string) {
 
 Result<Subject> Subject::of_source(Vm& vm, Value source) {
   Subject subject;
-  if (read_subject(source, subject)) return subject;
+  if (read(source, subject)) return subject;
   return vm.raise(Exc::TypeError, "decoding to str: need a bytes-like object, {} found",
                   vm.type_of(source));
 }
@@ -72,10 +72,9 @@ Result<Value> Subject::make_alike(Vm& vm, std::string_view text) const {
   return Bytes::make(vm, text);
 }
 
-Status Subject::check_piece(Vm& vm, const Subject& piece, size_t index) const {
-  if (piece.alphabet() == alphabet()) return {};
-  return vm.raise(Exc::TypeError, "sequence item {}: expected {} found", index,
-                  str != nullptr ? "str instance, bytes" : "a bytes-like object, str");
+Failure Subject::refuse_piece(Vm& vm, MessagePart type_name, size_t index) const {
+  return vm.raise(Exc::TypeError, "sequence item {}: expected {}, {} found", index,
+                  str != nullptr ? "str instance" : "a bytes-like object", type_name);
 }
 
 Status write_shortened_repr(Vm& vm, Text& out, Value value, size_t most) {

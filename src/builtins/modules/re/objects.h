@@ -50,8 +50,15 @@ struct Match : Native {
 
 // The contents of a str or a bytes-like object, good until guest code runs.
 struct Subject {
+  // False for anything else.
+  static bool read(Value value, Subject& subject);
   // Raises TypeError for anything else.
-  static Result<Subject> of(Vm& vm, Value string);
+  static Result<Subject> of(Vm& vm, Value string) {
+    if (const Str* str = string.as<Str>()) [[likely]]
+      return Subject{str, str->view()};
+    return of_other(vm, string);
+  }
+  static Result<Subject> of_other(Vm& vm, Value string);
   // For a pattern or a template, whose TypeError is worded differently.
   static Result<Subject> of_source(Vm& vm, Value source);
 
@@ -67,7 +74,11 @@ struct Subject {
   // A str for a str, and otherwise bytes.
   Result<Value> make_alike(Vm& vm, std::string_view text) const;
   // Raises TypeError unless `piece`, the `index`th of a result, can be joined to this text.
-  Status check_piece(Vm& vm, const Subject& piece, size_t index) const;
+  Status check_piece(Vm& vm, const Subject& piece, size_t index) const {
+    if (piece.alphabet() == alphabet()) return {};
+    return refuse_piece(vm, piece.str != nullptr ? "str" : "bytes", index);
+  }
+  Failure refuse_piece(Vm& vm, MessagePart type_name, size_t index) const;
 
   const Str* str = nullptr;
   std::string_view bytes;

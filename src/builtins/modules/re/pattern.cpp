@@ -17,8 +17,9 @@ constexpr std::optional<Clamped> kEnd;
 
 // A pattern and a subject of the same kind, ready to be searched.
 struct Target {
-  static Result<Target> make(Vm& vm, const Pattern& pattern, Value string, Clamped pos = kStart,
-                             std::optional<Clamped> endpos = kEnd) {
+  [[gnu::always_inline]] static Result<Target> make(Vm& vm, const Pattern& pattern, Value string,
+                                                    Clamped pos = kStart,
+                                                    std::optional<Clamped> endpos = kEnd) {
     const regex::Regex* regex = TRY(compiled(vm, pattern));
     Subject subject = TRY(Subject::of(vm, string));
     if (subject.alphabet() != regex->pattern.alphabet) {
@@ -33,6 +34,10 @@ struct Target {
     return Target{TRY(vm.extension<regex::Cache>()), regex,
                   {&pattern, string, first, last},   subject,
                   TRY(subject.offset_of(vm, first)), TRY(subject.offset_of(vm, last))};
+  }
+
+  static Result<Target> make(Vm& vm, const Window& window) {
+    return make(vm, *window.pattern, window.string, {window.pos}, Clamped{window.endpos});
   }
 
   regex::Searcher searcher() const {
@@ -86,9 +91,7 @@ struct Series : Native {
   // A Match, or None.
   Result<Value> advance(Vm& vm, Mode mode) {
     if (ended) return Value::none();
-    Target target =
-        TRY(Target::make(vm, *window.pattern, window.string, {window.pos}, Clamped{window.endpos}));
-    Value found = TRY(target.match(vm, {mode, offset, must_advance}));
+    Value found = TRY(TRY(Target::make(vm, window)).match(vm, {mode, offset, must_advance}));
     ended = found.is_none();
     if (const Match* match = found.as<Match>()) {
       offset = match->spans[0].end;
@@ -185,6 +188,11 @@ Result<List*> pattern_split(Vm& vm, const Pattern& self, Value string, int64_t m
 
 enum class Counted : bool { No, Yes };
 
+Result<Value> with_count(Vm& vm, Value result, int64_t count, Counted counted) {
+  if (counted == Counted::No) return result;
+  return Tuple::of(vm, {result, Value::small_int(count)});
+}
+
 Result<Value> substitute_template(Vm& vm, const Pattern& self, Value source, Value string,
                                   int64_t most, Counted counted) {
   Subject text = TRY(Subject::of_source(vm, source));
@@ -206,31 +214,82 @@ Result<Value> substitute_template(Vm& vm, const Pattern& self, Value source, Val
   if (count > 0) TRY(out.add(bytes.substr(done)));
   Value result = TRY(count > 0 ? target.subject.make_alike(vm, out.view())
                                : target.subject.slice(vm, 0, target.end));
-  if (counted == Counted::No) return result;
-  return Tuple::of(vm, {result, Value::small_int(count)});
+  return with_count(vm, result, count, counted);
 }
+
+// A substitution whose replacements come from guest code, one match at a time.
+struct Substitution : Series {
+  static const TypeSpec kType;
+
+  Buffer<char> text;
+  int64_t most;
+  uint32_t count;
+  uint32_t pieces;  // in `text`, for an error message
+  Counted counted;
+
+  // The offsets may lie past the end of a bytearray that has shrunk.
+  Status copy(Vm& vm, const Subject& subject, size_t start, size_t end) {
+    end = std::min(end, subject.bytes.size());
+    return start < end ? add(vm, subject.bytes.substr(start, end - start)) : Status{};
+  }
+  Status add(Vm& vm, std::string_view piece) {
+    ++pieces;
+    TRY(vm.charge_bytes(piece.size()));
+    return text.append(vm, piece);
+  }
+
+  void fields(auto& visit) {
+    Series::fields(visit);
+    visit(text, most, count, pieces, counted);
+  }
+};
+
+// Takes the replacement for the last match, or None, and gives the next match, or None.
+Result<Value> substitution_advance(Vm& vm, Substitution& self, Value replacement) {
+  Subject subject = TRY(Subject::of(vm, self.window.string));
+  if (!replacement.is_none()) {
+    Subject piece;
+    if (!Subject::read(replacement, piece) || piece.alphabet() != subject.alphabet()) {
+      return subject.refuse_piece(vm, vm.type_of(replacement), self.pieces);
+    }
+    TRY(self.add(vm, piece.bytes));
+  }
+  if (self.most != 0 && self.count >= self.most) return Value::none();
+  size_t done = self.offset;
+  Value found = TRY(self.advance(vm, Mode::Search));
+  if (const Match* match = found.as<Match>()) {
+    TRY(self.copy(vm, subject, done, match->spans[0].start));
+    ++self.count;
+  }
+  return found;
+}
+
+Result<Value> substitution_finish(Vm& vm, Substitution& self) {
+  Subject subject = TRY(Subject::of(vm, self.window.string));
+  TRY(self.copy(vm, subject, self.offset, SIZE_MAX));
+  Value result = TRY(subject.make_alike(vm, {self.text.data(), self.text.size()}));
+  return with_count(vm, result, self.count, self.counted);
+}
+
+constexpr Member kSubstitutionMembers[] = {
+    method<substitution_advance>("advance(self, replacement, /)"),
+    method<substitution_finish>("finish(self, /)"),
+};
+
+constinit const TypeSpec Substitution::kType{.name = "_re.Substitution",
+                                             .members = kSubstitutionMembers,
+                                             .layout = layout_of<Substitution>()};
 
 template <Counted kCounted>
 Outcome pattern_sub(Vm& vm, const Pattern& self, Value replacement, Value string, int64_t most) {
   if (replacement.is<Str>() || !is_callable(vm, replacement)) {
     return substitute_template(vm, self, replacement, string, most, kCounted);
   }
-  Value matches = TRY(pattern_series<MatchIterator>(vm, self, string, kStart, kEnd));
-  return vm.defer("_prelude.regex.substitute"_library,
-                  {matches, replacement, string, TRY(make_int(vm, most)),
-                   Value::boolean(kCounted == Counted::Yes)});
-}
-
-// A null match stands for that end of the string.
-Result<Value> text_between(Vm& vm, Value string, const Match* before, const Match* after) {
-  Subject subject = TRY(Subject::of(vm, string));
-  for (const Match* match : {before, after}) {
-    if (match != nullptr && match->window.string != string) {
-      return vm.raise(Exc::ValueError, "the match is of another string");
-    }
-  }
-  return subject.slice(vm, before != nullptr ? before->spans[0].end : 0,
-                       after != nullptr ? after->spans[0].start : SIZE_MAX);
+  auto* substitution =
+      TRY(pattern_series<Substitution>(vm, self, string, kStart, kEnd)).template as<Substitution>();
+  substitution->most = most;
+  substitution->counted = kCounted;
+  return vm.defer("_prelude.regex.substitute"_library, {substitution, replacement});
 }
 
 // Attributes
@@ -381,7 +440,6 @@ constexpr Member kModuleMembers[] = {
     function<module_sub<Counted::Yes>>("subn(pattern, repl, string, count=0, flags=0)"),
     function<module_escape>("escape(pattern)"),
     function<module_purge>("purge()"),
-    function<text_between>("text_between(string, before, after, /)"),
 };
 
 }  // namespace
