@@ -13,7 +13,7 @@ all_feature_names = [
     "annotations",
 ]
 
-__all__ = ["all_feature_names", *all_feature_names]
+__all__ = ["all_feature_names", *all_feature_names]  # noqa: PLE0604
 
 
 class _Feature:

@@ -106,7 +106,7 @@ class ABCMeta(type):
         if ABCMeta.__subclasscheck__(cls, subclass):
             return subclass
         if issubclass(cls, subclass):
-            raise RuntimeError("Refusing to create an inheritance cycle")
+            raise RuntimeError("Refusing to create an inheritance cycle")  # noqa: TRY004
         # A class does not know its subclasses, so each ancestor learns of the registration now.
         for ancestor in cls.__mro__:
             if isinstance(ancestor, ABCMeta):
@@ -134,7 +134,7 @@ class ABCMeta(type):
         if answer is NotImplemented:
             answer = inherits(subclass, cls) or _is_registered(cls, subclass)
         elif answer is not True and answer is not False:
-            raise AssertionError(  # noqa: TRY004
+            raise AssertionError(
                 "__subclasshook__ must return either False, True, or NotImplemented"
             )
         if len(answers) >= _MOST_ANSWERS:

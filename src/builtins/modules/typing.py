@@ -49,7 +49,7 @@ _PROTOCOLS = [
 _RECORDS = ["NamedTuple", "TypedDict", "is_typeddict"]
 _HINTS = ["get_type_hints"]
 
-__all__ = [
+__all__ = [  # noqa: PLE0604
     "AbstractSet",
     "Annotated",
     "Any",

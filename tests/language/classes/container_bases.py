@@ -1,3 +1,4 @@
+# ruff: noqa: BLE001, SIM905
 from collections import abc
 
 

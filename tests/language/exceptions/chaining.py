@@ -1,3 +1,4 @@
+# ruff: noqa: B018, BLE001
 def show(source):
     try:
         print(source, "->", repr(eval(source)))

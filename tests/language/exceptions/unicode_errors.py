@@ -1,3 +1,4 @@
+# ruff: noqa: PLW0133
 for error in [
     UnicodeDecodeError("utf-8", b"a\xff", 1, 2, "bad"),
     UnicodeDecodeError("utf-8", b"a\xff", 0, 2, "bad"),

@@ -1,3 +1,4 @@
+# ruff: noqa: BLE001, F401
 import typing
 from typing import *
 

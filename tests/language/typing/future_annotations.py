@@ -1,3 +1,4 @@
+# ruff: noqa: I001
 from __future__ import annotations
 from typing import NamedTuple, get_type_hints
 

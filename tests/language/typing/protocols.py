@@ -1,3 +1,4 @@
+# ruff: noqa: BLE001, F401
 from typing import (
     Protocol,
     SupportsAbs,

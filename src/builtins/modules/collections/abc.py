@@ -4,7 +4,6 @@ from _collections import deque
 from abc import ABCMeta, abstractmethod
 from array import array
 
-from _collections import deque
 from _core import MISSING
 from _prelude.generic import GenericAlias, callable_repr, flatten_signature, specialize
 from _prelude.structure import recognized_by
