@@ -44,7 +44,6 @@ Host::Poll Runner::poll(int64_t monotonic) {
 }
 
 Progress Runner::finish() {
-  interrupted = 0;
   Progress progress = session_.advance();
   for (; progress == Progress::Waiting; progress = session_.advance()) {
     if (double seconds = session_.timeout(); seconds > 0) {
@@ -69,6 +68,7 @@ bool Runner::set_input(const Input& input) {
 }
 
 int Runner::run(std::string_view source, const CellOptions& cell) {
+  interrupted = 0;
   session_.start(source, cell);
   Progress progress = finish();
   json_ ? show_json(progress) : show_text(progress);

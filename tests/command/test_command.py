@@ -28,14 +28,14 @@ def test_only_dash_c_prints_the_last_value(tmp_path):
 
 
 def test_an_exception():
-    assert cloche("-c", "print('before')\nprnt(1)") == (
-        1,
-        "before\n",
+    status, stdout, stderr = cloche("-c", "print('before')\nprnt(1)")
+    assert (status, stdout) == (1, "before\n")
+    assert stderr == (
         "Traceback (most recent call last):\n"
         '  File "<string>", line 2, in <module>\n'
         "    prnt(1)\n"
         "NameError: name 'prnt' is not defined\n"
-        "Hint: Did you mean 'print'?\n",
+        "Hint: Did you mean 'print'?\n"
     )
 
 
