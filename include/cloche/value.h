@@ -47,6 +47,9 @@ class Value {
     Dict,
     Set,
     FrozenSet,
+    Fraction,  // these three are read as text
+    Decimal,
+    Uuid,
     Handle,  // from Builder::handle()
     Opaque,  // a guest object with no host form
   };
@@ -71,8 +74,8 @@ class Value {
   BigInt as_big_int() const;
   double as_float() const;
   Complex as_complex() const;
-  // The contents of a Str or Bytes, or the repr of an Opaque. A Str is UTF-8, in which a lone
-  // surrogate takes three bytes.
+  // The contents of a Str or Bytes, the str() of a Fraction, Decimal or Uuid, or the repr of an
+  // Opaque. A Str is UTF-8, in which a lone surrogate takes three bytes.
   std::string_view as_text() const;
   uint64_t as_handle() const;
 
@@ -125,6 +128,10 @@ class Builder {
   // Fails unless `text` is UTF-8. Lone surrogates are allowed.
   Value str(std::string_view text) const;
   Value bytes(std::string_view bytes) const;
+  // As Fraction(text) and so on. A fault in the text is raised where the script receives it.
+  Value fraction(std::string_view text) const;
+  Value decimal(std::string_view text) const;
+  Value uuid(std::string_view text) const;
   // Stands for an object of the host. A script can only hold it and pass it back.
   Value handle(uint64_t number, std::string_view type) const;
 

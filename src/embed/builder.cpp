@@ -17,6 +17,10 @@ Made make_handle(Sandbox& sandbox, uint64_t number, std::string_view type) {
   return handle;
 }
 
+Made make_from_text(Sandbox& sandbox, const LibraryName& type, std::string_view text) {
+  return sandbox.arrivals().add_blank(sandbox.machine(), type, *TRY(sandbox.make_str(text)));
+}
+
 Made make_record(Vm& vm) {
   Type* type = TRY(vm.resolve("_prelude.tools.Record"_library)).as<Type>();
   return Instance::make(vm, *type, TRY(Dict::make(vm)));
@@ -35,8 +39,8 @@ Status add_item(Sandbox& sandbox, Value container, Value item) {
   cloche::Value target = TRY(writable(sandbox, container, item));
   Vm& vm = sandbox.machine();
   if (List* list = target.as<List>()) return list->items.push(vm, sandbox.value_of(item));
-  if (AnySet* set = target.as<AnySet>()) return set->add(vm, sandbox.value_of(item));
-  return Failure{};
+  if (!target.is<AnySet>()) return Failure{};
+  return sandbox.arrivals().insert(vm, target, sandbox.value_of(item), cloche::Value::none());
 }
 
 Status put_item(Sandbox& sandbox, Value sequence, size_t index, Value item) {
@@ -52,7 +56,8 @@ Status put_item(Sandbox& sandbox, Value sequence, size_t index, Value item) {
 Status put_entry(Sandbox& sandbox, Value dict, Value key, Value item) {
   Dict* target = TRY(writable(sandbox, dict, item)).as<Dict>();
   if (target == nullptr || sandbox.value_of(key).is_empty()) return Failure{};
-  return target->set(sandbox.machine(), sandbox.value_of(key), sandbox.value_of(item));
+  return sandbox.arrivals().insert(sandbox.machine(), target, sandbox.value_of(key),
+                                   sandbox.value_of(item));
 }
 
 }  // namespace
@@ -83,6 +88,18 @@ Value Builder::str(std::string_view text) const {
 
 Value Builder::bytes(std::string_view bytes) const {
   return sandbox_->handle(Bytes::make(sandbox_->machine(), bytes));
+}
+
+Value Builder::fraction(std::string_view text) const {
+  return sandbox_->handle(make_from_text(*sandbox_, "fractions.Fraction"_library, text));
+}
+
+Value Builder::decimal(std::string_view text) const {
+  return sandbox_->handle(make_from_text(*sandbox_, "decimal.Decimal"_library, text));
+}
+
+Value Builder::uuid(std::string_view text) const {
+  return sandbox_->handle(make_from_text(*sandbox_, "uuid.UUID"_library, text));
 }
 
 Value Builder::handle(uint64_t number, std::string_view type) const {

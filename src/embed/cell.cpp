@@ -55,18 +55,25 @@ void Sandbox::start(std::string_view source, const Program* program,
   wanted_recursion_limit_ = machine_.recursion_limit;
   machine_.recursion_limit = std::min(wanted_recursion_limit_, highest);
   machine_.begin(limits_.steps, limits_.memory);
-  stage_ = Stage::Script;
+  stage_ = Stage::Loaded;
   if (!load(source, program, options.filename).ok()) exception_ = machine_.raised();
 }
 
 Status Sandbox::load(std::string_view source, const Program* program, std::string_view filename) {
   Dict& variables = *TRY(globals());
   ProgramOrigin origin{.filename = filename};
-  Function* top_level =
-      TRY(program != nullptr ? load_program(machine_, *program, variables, origin)
-                             : load_source(machine_, source, {}, variables, origin));
-  if (top_level->code->shape.kind == CodeKind::Coroutine) stage_ = Stage::MakingCoroutine;
-  return machine_.start(top_level);
+  top_level_ = TRY(program != nullptr ? load_program(machine_, *program, variables, origin)
+                                      : load_source(machine_, source, {}, variables, origin));
+  return {};
+}
+
+Sandbox::Next Sandbox::enter_script() {
+  if (!arrivals().empty()) {
+    return enter(Stage::Inputs, "_prelude.tools.receive"_library, {arrivals().take()});
+  }
+  bool awaits = top_level_->code->shape.kind == CodeKind::Coroutine;
+  stage_ = awaits ? Stage::MakingCoroutine : Stage::Script;
+  return machine_.start(std::exchange(top_level_, nullptr)).ok() ? Next() : after_failure();
 }
 
 Stop Sandbox::poll() {
@@ -101,6 +108,7 @@ Sandbox::Next Sandbox::resume() {
   }
   if (machine_.meter().stopped() != Stop::None) return end_stopped();
   if (stage_ != Stage::Report && exception_ != nullptr) return after_failure();
+  if (stage_ == Stage::Loaded) return enter_script();
   if (wait_ != Wait::Nothing) {
     cancelled_.truncate(0);
     forms_ = nullptr;
@@ -109,11 +117,7 @@ Sandbox::Next Sandbox::resume() {
       // Rounding up makes sure that a timer which was waited for is due.
       slept_ = std::min(slept_ + nanoseconds(wait_seconds_ + 0.5e-9), kForever - 1);
     }
-    if (Result<Value> result = wake(machine_); result.ok()) {
-      machine_.reply(result.take());
-    } else {
-      machine_.reply_with_failure();
-    }
+    machine_.reply(wake(machine_));
   }
   paused_at_.reset();
   return {};
@@ -134,6 +138,8 @@ Sandbox::Next Sandbox::after(Halt halt) {
 
 Sandbox::Next Sandbox::after_return(Value result) {
   switch (stage_) {
+    case Stage::Inputs:
+      return enter_script();
     case Stage::MakingCoroutine:
       return enter(Stage::Script, "asyncio._run_top_level"_library, {result});
     case Stage::Script:
@@ -248,6 +254,7 @@ Progress Sandbox::end(Progress progress) {
     machine_.recursion_limit = std::max(machine_.recursion_limit, wanted_recursion_limit_);
   }
   stage_ = Stage::Idle;
+  top_level_ = nullptr;
   exception_ = nullptr;
   paused_at_.reset();
   new_calls_.clear();

@@ -43,7 +43,7 @@ bool Sandbox::allows_module(std::string_view name) {
 }
 
 void Sandbox::trace(Tracer& visit) {
-  visit(globals_, namespaces_, errors_, value_, exception_, report_);
+  visit(globals_, namespaces_, errors_, top_level_, value_, exception_, report_);
   trace_calls(visit);
 }
 

@@ -57,9 +57,11 @@ class Sandbox final : public Exchange {
   static inline bool collect_always = false;
 
  private:
-  // What the machine is running. Each stage after the script is entered only where it is needed.
+  // What the machine is running. Each stage but the script is entered only where it is needed.
   enum class Stage : uint8_t {
     Idle,
+    Loaded,  // and not yet advanced
+    Inputs,
     MakingCoroutine,  // of a cell that awaits at its top level
     Script,
     Repr,
@@ -85,6 +87,7 @@ class Sandbox final : public Exchange {
   Status load(std::string_view source, const Program* program, std::string_view filename);
   Stop poll();
   Next resume();
+  Next enter_script();
   Next after(Halt halt);
   Next after_return(Value result);
   Next after_failure();
@@ -120,6 +123,7 @@ class Sandbox final : public Exchange {
   std::optional<int64_t> paused_at_;
   Vec<api::Call, 1> new_calls_{machine_.meter()};
 
+  Function* top_level_ = nullptr;
   Value value_;
   Instance* exception_ = nullptr;
   Report report_;

@@ -15,6 +15,20 @@ cloche::Value open(Sandbox* sandbox, uint64_t bits) {
   return value.is_empty() ? cloche::Value::missing() : value;
 }
 
+struct TextForm {
+  std::string_view name;
+  std::string_view text;
+};
+
+TextForm text_form(Sandbox& sandbox, Value handle) {
+  cloche::Value form = find_form(sandbox.machine(), sandbox.value_of(handle), sandbox.forms());
+  auto part = [&](size_t index) {
+    const Str* text = unwrap(form.as<Tuple>()->at(index)).as<Str>();
+    return text != nullptr ? text->view() : "";
+  };
+  return form.is_empty() ? TextForm{} : TextForm{part(0), part(1)};
+}
+
 bool is_sequence(cloche::Value value) { return value.is<List>() || value.is<Tuple>(); }
 
 }  // namespace
@@ -33,7 +47,11 @@ Value::Kind Value::kind() const {
   if (value.is<Set>()) return Kind::Set;
   if (value.is<FrozenSet>()) return Kind::FrozenSet;
   if (value.is<cloche::Complex>()) return Kind::Complex;
-  return value.is<Handle>() ? Kind::Handle : Kind::Opaque;
+  if (value.is<Handle>()) return Kind::Handle;
+  std::string_view name = text_form(*sandbox_, *this).name;
+  if (name == "Fraction") return Kind::Fraction;
+  if (name == "Decimal") return Kind::Decimal;
+  return name == "UUID" ? Kind::Uuid : Kind::Opaque;
 }
 
 std::string_view Value::type() const {
@@ -69,11 +87,7 @@ Complex Value::as_complex() const {
 
 std::string_view Value::as_text() const {
   cloche::Value value = open(sandbox_, bits_);
-  if (value.is_missing() && bits_ != 0) {
-    value = find_form(sandbox_->machine(), sandbox_->value_of(*this), sandbox_->forms());
-    if (value.is_empty()) return {};
-    value = unwrap(value);
-  }
+  if (value.is_missing() && bits_ != 0) return text_form(*sandbox_, *this).text;
   if (const Str* text = value.as<Str>()) return text->view();
   std::string_view bytes;
   return get_bytes(value, bytes) ? bytes : "";

@@ -29,16 +29,10 @@ Status Machine::start(Value callee, Values arguments) {
   return {};
 }
 
-void Machine::reply(Value value) {
+void Machine::reply(Outcome outcome) {
   CLOCHE_CHECK(waiting_);
   waiting_ = false;
-  reply_failed_ = !settle(value, sp_, awaited_).ok();
-}
-
-void Machine::reply_with_failure() {
-  CLOCHE_CHECK(waiting_);
-  waiting_ = false;
-  reply_failed_ = true;
+  reply_failed_ = !settle(outcome, sp_, awaited_).ok();
 }
 
 void Machine::reset() {

@@ -11,7 +11,7 @@ enum class Halt : uint8_t {
   Finished,  // see result()
   Failed,    // see raised()
   Stopped,   // see Meter::stopped(); the frames stay until reset()
-  Waiting,   // a builtin suspended: reply() or reply_with_failure(), then run() again
+  Waiting,   // a builtin suspended: reply(), then run() again
   Paused,    // after request_pause(): run() again
 };
 
@@ -27,9 +27,8 @@ class Machine final : public Vm {
   Halt run();
   Value result() const { return result_; }
 
-  void reply(Value value);
-  // The waiting builtin fails with the exception just raised, or with the meter's stop.
-  void reply_with_failure();
+  // Ends the waiting builtin, as if it had returned `outcome`.
+  void reply(Outcome outcome);
   // Makes run() return at its next safe point. For the meter's poll callback.
   void request_pause() { pause_requested_ = attention_ = true; }
   // Drops every frame without running its handlers. Generators that were running are finished.

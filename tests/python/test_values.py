@@ -3,6 +3,7 @@
 import collections
 import dataclasses
 import enum
+from fractions import Fraction
 
 import cloche
 import pytest
@@ -41,6 +42,20 @@ def test_plain_data_comes_back_equal(value):
 @pytest.mark.parametrize("value", [2**62, -(2**63), 2**63, -(2**64), "\ud800a", 1e-300])
 def test_edges(value):
     assert round_trip(value) == value
+
+
+@pytest.mark.parametrize("value", [Fraction(-1, 3)])
+def test_values_that_cross_as_text_work_as_keys(value):
+    data = {"first": value, value: 1, "last": {value, 2}, frozenset([value]): (value,)}
+    code = "d = echo(x)\nd[x['first']], repr(d['first']), d"
+    found, seen, copy = cloche.run(code, tools={"echo": lambda x: x}, inputs={"x": data}).unwrap()
+    assert (found, seen) == (1, repr(value))
+    assert list(copy.items()) == list(data.items())
+
+
+def test_a_fraction_that_a_script_has_spoilt_is_opaque():
+    code = "from fractions import Fraction\nf = Fraction(1)\nf._numerator = '1e999999999'\nf"
+    assert cloche.run(code).value.type == "Fraction"
 
 
 def test_sharing_and_cycles():

@@ -5,9 +5,11 @@ namespace cloche::python {
 ValueSupport support;
 
 void load_value_support() {
-  nb::module_ values = nb::module_::import_("cloche._values");
-  auto keep = [&](const char* name) { return nb::object(values.attr(name)).release(); };
-  support = {keep("Opaque"), keep("fields_of")};
+  auto keep = [](const char* module, const char* name) {
+    return nb::getattr(nb::module_::import_(module), name).release();
+  };
+  support = {keep("cloche._values", "Opaque"), keep("cloche._values", "fields_of"),
+             keep("fractions", "Fraction"), keep("decimal", "Decimal"), keep("uuid", "UUID")};
 }
 
 nb::object to_str(std::string_view text) {

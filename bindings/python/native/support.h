@@ -7,10 +7,13 @@
 
 namespace cloche::python {
 
-// From cloche._values. They live as long as the process.
+// These live as long as the process.
 struct ValueSupport {
   nb::handle opaque;
   nb::handle fields_of;
+  nb::handle fraction;
+  nb::handle decimal;
+  nb::handle uuid;
 };
 extern ValueSupport support;
 

@@ -26,6 +26,17 @@ std::optional<Value> copy_scalar(Builder build, nb::handle object) {
   return {};
 }
 
+std::optional<Value> copy_as_text(Builder build, nb::handle object) {
+  for (auto [type, parse] : {std::pair(support.fraction, &Builder::fraction),
+                             {support.decimal, &Builder::decimal},
+                             {support.uuid, &Builder::uuid}}) {
+    if (PyObject_TypeCheck(object.ptr(), reinterpret_cast<PyTypeObject*>(type.ptr())) != 0) {
+      return (build.*parse)(Utf8(type.attr("__str__")(object)));
+    }
+  }
+  return {};
+}
+
 class ToGuest {
  public:
   ToGuest(Builder build, Handles& handles) : build_(build), handles_(handles) {}
@@ -105,6 +116,7 @@ class ToGuest {
     }
     // A subclass may keep an order of its own.
     if (PyDict_Check(raw)) return open(Shape::Dict, class_of(PyDict_Type)(object), build_.dict());
+    if (std::optional<Value> made = copy_as_text(build_, object)) return *made;
     // A record cannot be a key, but a handle can.
     if (nb::object fields = in_key ? nb::none() : support.fields_of(object); !fields.is_none()) {
       return open(Shape::Dict, fields, build_.record());

@@ -30,6 +30,17 @@ nb::object opaque(Value value, std::string_view repr = {}) {
   return support.opaque(type, repr.empty() ? nb::str("<{} object>").format(type) : to_str(repr));
 }
 
+// A script can spoil an object's text by setting its private attributes, and Fraction would work
+// out any power of ten that it was given.
+nb::object parse(nb::handle type, Value value, std::string_view text) {
+  if (type.is(support.fraction) && text.find_first_not_of("-0123456789/") != text.npos) {
+    return opaque(value, text);
+  }
+  nb::object made = nb::steal(PyObject_CallOneArg(type.ptr(), to_str(text).ptr()));
+  PyErr_Clear();
+  return made ? made : opaque(value, text);
+}
+
 class ToHost {
  public:
   explicit ToHost(const Handles& handles) : handles_(handles) {}
@@ -112,6 +123,12 @@ class ToHost {
         return copy_big_int(value.as_big_int());
       case Kind::Complex:
         return checked(PyComplex_FromDoubles(value.as_complex().real, value.as_complex().imag));
+      case Kind::Fraction:
+        return parse(support.fraction, value, text());
+      case Kind::Decimal:
+        return parse(support.decimal, value, text());
+      case Kind::Uuid:
+        return parse(support.uuid, value, text());
       case Kind::Handle:
         return handles_.objects[nb::int_(value.as_handle())];
       case Kind::Opaque:

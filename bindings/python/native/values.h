@@ -30,7 +30,7 @@ class Utf8 {
   std::string_view view_;
 };
 
-// Finds what the conversions need in cloche._values. Called once.
+// Finds the Python classes and functions that the conversions need. Called once.
 void load_value_support();
 
 // The host objects that a session's scripts hold: a dict by address, made on first use.

@@ -97,6 +97,16 @@ class _Stream:
     def flush(self) -> None:
         """Nothing is held back."""
 
+    def reconfigure(
+        self,
+        *,
+        encoding: str | None = None,
+        line_buffering: object = None,
+        write_through: object = None,
+    ) -> None:
+        if encoding is not None and encoding.lower() not in ("utf-8", "utf8", "utf_8"):
+            raise ValueError("the standard streams are always UTF-8")
+
 
 class _Output(_Stream):
     __slots__ = ()

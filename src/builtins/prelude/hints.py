@@ -144,7 +144,7 @@ def attribute_hint(name: str, owner: object) -> str:
 
 
 def module_hint(name: str) -> str:
-    available = sorted(module_names())
+    available = sorted([known for known in module_names() if "." not in known])
     listing = (
         f"Modules here: {', '.join(available)}." if available else "No module can be imported."
     )

@@ -1,19 +1,25 @@
 """Tool calls that take guest code, and the forms in which objects leave the sandbox."""
 
 import _host
+from _core import is_frozen
+
+CROSS_AS_TEXT = {("fractions", "Fraction"), ("decimal", "Decimal"), ("uuid", "UUID")}
 
 
-def form_of(item: object) -> dict | str:
+def form_of(item: object) -> dict | tuple[str, str]:
     if isinstance(item, dict):
         return dict(item)
     if hasattr(type(item), "__dataclass_fields__"):
         from dataclasses import fields
 
         return {field.name: getattr(item, field.name) for field in fields(item)}
+    for cls in type(item).__mro__:
+        if is_frozen(cls) and (cls.__module__, cls.__name__) in CROSS_AS_TEXT:
+            return cls.__name__, cls.__str__(item)
     try:
-        return repr(item)
+        return "", repr(item)
     except Exception:  # noqa: BLE001
-        return object.__repr__(item)
+        return "", object.__repr__(item)
 
 
 def forms_of(value: object) -> dict:
@@ -26,6 +32,21 @@ def forms_of(value: object) -> dict:
             if type(form) is dict:
                 pending += _host.survey(form, forms)
     return forms
+
+
+def receive(steps: list[tuple]) -> None:
+    """Finishes values from the host. See arrivals.h."""
+    for step in steps:
+        if len(step) == 2:
+            blank, text = step
+            _host.become(blank, type(blank)(text))
+        else:
+            _host.insert(*step)
+
+
+def receive_result(steps: list[tuple], request: _host.Call) -> object:
+    receive(steps)
+    return _host.result(request)
 
 
 def call(request: _host.Call) -> object:

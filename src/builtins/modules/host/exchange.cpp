@@ -4,16 +4,6 @@
 
 namespace cloche {
 
-namespace {
-
-Result<Value> outcome_of(Vm& vm, const ToolCall& call) {
-  if (call.state == ToolCall::State::Returned) return call.outcome;
-  if (call.state == ToolCall::State::Raised) return vm.raise(*call.outcome.as<Instance>());
-  return vm.raise(Exc::RuntimeError, "the call of {}() was cancelled", call.tool->name);
-}
-
-}  // namespace
-
 Result<Exchange*> Exchange::of(Vm& vm) {
   if (vm.host() == nullptr) return vm.raise(Exc::SystemError, "a module's body has no host");
   return static_cast<Exchange*>(vm.host());
@@ -77,9 +67,16 @@ Outcome Exchange::suspend(Vm& vm, Wait wait, double seconds) {
 }
 
 Outcome Exchange::result(Vm& vm, ToolCall& call) {
-  if (call.state != ToolCall::State::Open) return outcome_of(vm, call);
-  awaited_ = &call;
-  return suspend(vm, Wait::Call, std::numeric_limits<double>::infinity());
+  if (call.state == ToolCall::State::Open) {
+    awaited_ = &call;
+    return suspend(vm, Wait::Call, std::numeric_limits<double>::infinity());
+  }
+  if (!arrivals_.empty()) {
+    return vm.defer("_prelude.tools.receive_result"_library, {arrivals_.take(), &call});
+  }
+  if (call.state == ToolCall::State::Returned) return call.outcome;
+  if (call.state == ToolCall::State::Raised) return vm.raise(*call.outcome.as<Instance>());
+  return vm.raise(Exc::RuntimeError, "the call of {}() was cancelled", call.tool->name);
 }
 
 Outcome Exchange::wait(Vm& vm, double seconds) {
@@ -98,9 +95,9 @@ bool Exchange::answered() const {
   return wait_ == Wait::AnyCall && !settled_.empty();
 }
 
-Result<Value> Exchange::wake(Vm& vm) {
+Outcome Exchange::wake(Vm& vm) {
   Wait wait = std::exchange(wait_, Wait::Nothing);
-  if (wait == Wait::Call) return outcome_of(vm, *std::exchange(awaited_, nullptr));
+  if (wait == Wait::Call) return result(vm, *std::exchange(awaited_, nullptr));
   return wait == Wait::AnyCall ? take_settled(vm) : Value::none();
 }
 
@@ -121,6 +118,8 @@ void Exchange::abandon_calls() {
   wait_ = Wait::Nothing;
 }
 
-void Exchange::trace_calls(Tracer& visit) { visit(calls_, cancelled_, forms_, awaited_, settled_); }
+void Exchange::trace_calls(Tracer& visit) {
+  visit(calls_, cancelled_, forms_, awaited_, settled_, arrivals_);
+}
 
 }  // namespace cloche

@@ -1,7 +1,7 @@
 // A script's dealings with its host: tool calls, waits, clocks and entropy.
 #pragma once
 
-#include "vm/protocols.h"
+#include "builtins/modules/host/arrivals.h"
 
 namespace cloche {
 
@@ -64,6 +64,7 @@ class Exchange : public Host {
   // The async calls settled since the last time, after waiting up to `seconds` if there is none.
   Outcome wait(Vm& vm, double seconds);
   Outcome sleep(Vm& vm, double seconds);
+  Arrivals& arrivals() { return arrivals_; }
   size_t open_calls() const { return open_calls_; }
 
  protected:
@@ -77,7 +78,7 @@ class Exchange : public Host {
   // Whether a reply has ended the wait.
   bool answered() const;
   // Ends the wait, with the waiting builtin's result.
-  Result<Value> wake(Vm& vm);
+  Outcome wake(Vm& vm);
   Status add_forms(Vm& vm, const Dict& forms);
   void abandon_calls();
   void trace_calls(Tracer& visit);
@@ -100,6 +101,7 @@ class Exchange : public Host {
   size_t open_calls_ = 0;
   ToolCall* awaited_ = nullptr;
   Buffer<Value> settled_;
+  Arrivals arrivals_;
 };
 
 }  // namespace cloche

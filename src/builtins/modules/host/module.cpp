@@ -149,6 +149,8 @@ constexpr Member kMembers[] = {
     function<host_wait>("wait(timeout=None, /)"),
     function<host_open_calls>("open_calls()"),
     function<host_survey>("survey(value, forms, /)"),
+    function<become>("become(blank, made, /)"),
+    function<insert_now>("insert(container, key, item, /)"),
 };
 
 }  // namespace

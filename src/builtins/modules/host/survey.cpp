@@ -70,8 +70,8 @@ class Survey {
   Status visit(Value object) {
     Value value = plain_form(vm_, object, forms_);
     if (value.is_empty()) {
-      Value repr = find_form(vm_, object, forms_);
-      return repr.is_empty() ? add_formless(object) : reach(repr);
+      Value form = find_form(vm_, object, forms_);
+      return form.is_empty() ? add_formless(object) : reach(form);
     }
     if (const Dict* dict = value.as<Dict>()) {
       for (const Dict::Entry& entry : *dict) {
