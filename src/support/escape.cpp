@@ -45,20 +45,25 @@ Status append_as_ascii(Text& out, std::string_view text) {
 
 Status append_quoted(Text& out, std::string_view content, Quoted kind) {
   constexpr size_t kAbsent = std::string_view::npos;
+  constexpr size_t kPiece = 4096;
   TRY(out.meter().charge_bytes(content.size()));
   char quote = content.find('\'') != kAbsent && content.find('"') == kAbsent ? '"' : '\'';
   bool escapes_apostrophe = quote == '\'' || kind == Quoted::ByteArray;
   TRY(out.add(quote));
   size_t copied = 0;
+  auto is_plain_ascii = [escapes_apostrophe](char byte) {
+    return byte >= ' ' && byte <= '~' && byte != '\\' && !(byte == '\'' && escapes_apostrophe);
+  };
   for (size_t at = 0; at < content.size();) {
-    TRY(out.meter().charge());
     size_t start = at;
+    size_t stop = content.size() - at < kPiece ? content.size() : at + kPiece;
+    while (at < stop && is_plain_ascii(content[at])) ++at;
+    TRY(out.meter().charge(1 + (at - start) / 4));
+    if (at == stop) continue;
+    start = at;
     char32_t point =
         kind == Quoted::Str ? utf8::next(content, at) : static_cast<uint8_t>(content[at++]);
-    bool plain = point < 0x7F
-                     ? point >= ' ' && point != '\\' && !(point == '\'' && escapes_apostrophe)
-                     : kind == Quoted::Str && unicode::is_printable(point);
-    if (plain) continue;
+    if (kind == Quoted::Str && point >= 0x80 && unicode::is_printable(point)) continue;
     TRY(out.add(content.substr(copied, start - copied)));
     TRY(append_escape(out, point));
     copied = at;

@@ -60,7 +60,7 @@ Result<Suffix> greatest_suffix(Meter& meter, View needle, bool inverted) {
 
 // Crochemore and Perrin's two-way search from position `at`: linear time and constant space.
 template <class View>
-Result<size_t> two_way(Meter& meter, View text, View needle, size_t at) {
+[[gnu::noinline]] Result<size_t> two_way(Meter& meter, View text, View needle, size_t at) {
   Suffix usual = TRY(greatest_suffix(meter, needle, false));
   Suffix inverted = TRY(greatest_suffix(meter, needle, true));
   auto [cut, period] = usual.start > inverted.start ? usual : inverted;
@@ -110,9 +110,25 @@ Result<size_t> search(Meter& meter, View text, View needle) {
   return kNotFound;
 }
 
+// Tests eight bytes at a time.
+size_t count_byte(std::string_view text, char byte) {
+  constexpr uint64_t kOnes = 0x0101010101010101;
+  constexpr uint64_t kLowBits = kOnes * 0x7F;
+  size_t count = 0;
+  for (; text.size() >= 8; text.remove_prefix(8)) {
+    uint64_t word = 0;
+    std::memcpy(&word, text.data(), 8);
+    word ^= kOnes * static_cast<uint8_t>(byte);
+    uint64_t zeros = ~(((word & kLowBits) + kLowBits) | word) >> 7 & kOnes;
+    count += zeros * kOnes >> 56;
+  }
+  for (char other : text) count += other == byte ? 1 : 0;
+  return count;
+}
+
 }  // namespace
 
-Result<size_t> find_first(Meter& meter, std::string_view text, std::string_view needle) {
+Result<size_t> search_forwards(Meter& meter, std::string_view text, std::string_view needle) {
   return search<Oriented<false>>(meter, {text}, {needle});
 }
 
@@ -128,7 +144,7 @@ Result<size_t> count_matches(Meter& meter, std::string_view text, std::string_vi
     if (needle.size() == 1) {
       std::string_view window = text.substr(0, kWindow);
       TRY(meter.charge_bytes(window.size()));
-      count += std::ranges::count(window, needle[0]);
+      count += count_byte(window, needle[0]);
       text.remove_prefix(window.size());
       continue;
     }

@@ -123,11 +123,25 @@ Result<Str*> str_translate(Vm& vm, const Str& self, Value mapping) {
   const Dict* table = mapping.as<Dict>();
   if (table == nullptr) return vm.needs_guest();
   Value ascii_translations[128];
+  // Reading a small table whole is cheaper than probing it for each distinct character.
+  bool knows_ascii = table->entries().size() <= size_t{self.size} * 4;
+  if (knows_ascii) {
+    for (const Dict::Entry& entry : *table) {
+      TRY(vm.charge());
+      knows_ascii &= entry.key.is_small_int();
+      auto point = static_cast<uint64_t>(entry.key.as_small_int());
+      if (knows_ascii && point < 0x80) ascii_translations[point] = unwrap(entry.value);
+    }
+  }
   Text out(vm.meter());
   for (size_t at = 0; at < self.size;) {
     TRY(vm.charge());
     char32_t point = utf8::next(self.view(), at);
     Value translation = point < 0x80 ? ascii_translations[point] : Value();
+    if (translation.is_empty() && knows_ascii && point < 0x80) {
+      TRY(out.add(static_cast<char>(point)));
+      continue;
+    }
     if (translation.is_empty()) {
       Dict::Entry* entry = TRY(table->find(vm, Value::small_int(point)));
       translation = entry != nullptr ? unwrap(entry->value) : Value::small_int(point);

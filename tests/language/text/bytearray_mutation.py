@@ -1,3 +1,4 @@
+# ruff: noqa: BLE001
 data = bytearray(b"abcdef")
 data[0] = 65
 data[1:3] = b"-"

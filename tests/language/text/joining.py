@@ -1,3 +1,4 @@
+# ruff: noqa: BLE001, FLY002
 class Name(str):
     pass
 

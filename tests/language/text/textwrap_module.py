@@ -1,3 +1,4 @@
+# ruff: noqa: BLE001
 import textwrap
 
 text = "A well-known fact--so they say. Supercalifragilistic words\tbreak anywhere."

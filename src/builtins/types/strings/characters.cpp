@@ -84,16 +84,22 @@ constinit const std::array<uint16_t, 256> kByteProperties[2] = {
     byte_properties(" \t\n\v\f\r\x1C\x1D\x1E\x1F", "\n\v\f\r\x1C\x1D\x1E"),
 };
 
-Result<size_t> skip_backwards(Meter& meter, Characters text, size_t at, unsigned properties,
-                              bool wanted) {
-  for (size_t before = at; at > 0 && text.has_any(text.previous(before), properties) == wanted;) {
-    TRY(meter.charge());
-    at = before;
+Result<size_t> skip_slowly(Meter& meter, Characters text, size_t at, unsigned properties,
+                           bool wanted, bool backwards) {
+  constexpr size_t kPiece = 4096;
+  size_t end = backwards ? 0 : text.bytes.size();
+  while (true) {
+    size_t count = 0;
+    for (size_t beyond = at; count < kPiece && at != end; ++count, at = beyond) {
+      if (text.has_any(backwards ? text.previous(beyond) : text.next(beyond), properties) != wanted)
+        break;
+    }
+    TRY(meter.charge(1 + count / 4));
+    if (count < kPiece) return at;
   }
-  return at;
 }
 
-Result<bool> is_in_case(Meter& meter, Characters text, unicode::Property wanted) {
+Result<bool> is_in_case(Meter& meter, const Characters& text, unicode::Property wanted) {
   size_t first = TRY(skip_forwards(meter, text, 0, unicode::kCased, false));
   if (first == text.bytes.size()) return false;
   size_t other = TRY(skip_forwards(meter, text, first, unicode::kCased & ~wanted, false));
@@ -114,7 +120,7 @@ Result<bool> is_titled(Meter& meter, Characters text) {
   return any_cased;
 }
 
-Status recase(Characters text, Recasing recasing, Text& out) {
+Status recase(const Characters& text, Recasing recasing, Text& out) {
   bool is_uniform = recasing <= Recasing::Fold;
   char first_flipped = recasing == Recasing::Upper ? 'a' : 'A';
   if (is_uniform && !text.is_wide()) return flip_letters(text.bytes, first_flipped, out);
@@ -149,14 +155,8 @@ Status recase(Characters text, Recasing recasing, Text& out) {
   return {};
 }
 
-Result<std::string_view> strip_spaces(Meter& meter, Characters text, Sides sides) {
-  if ((sides & kLeft) != 0)
-    text.bytes.remove_prefix(TRY(skip_forwards(meter, text, 0, unicode::kSpace)));
-  if ((sides & kRight) == 0) return text.bytes;
-  return text.bytes.substr(0, TRY(skip_backwards(meter, text, text.bytes.size(), unicode::kSpace)));
-}
-
-Result<std::string_view> strip_any_of(Meter& meter, Characters text, Characters set, Sides sides) {
+Result<std::string_view> strip_any_of(Meter& meter, const Characters& text, const Characters& set,
+                                      Sides sides) {
   CharacterSet members(meter);
   for (size_t at = 0; at < set.bytes.size();) TRY(members.add(set.next(at)));
   size_t start = 0;

@@ -37,34 +37,48 @@ struct Characters {
   }
 };
 
+// skip_forwards() and skip_backwards() for runs that are long or leave ASCII.
+Result<size_t> skip_slowly(Meter& meter, Characters text, size_t at, unsigned properties,
+                           bool wanted, bool backwards);
+
+// A run up to this long is scanned in line, and is paid for by whatever is made of it.
+constexpr size_t kShortRun = 128;
+
 // Where the run that starts at byte `at` ends: the run of characters that have one of `properties`
 // or, if `wanted` is false, of those that have none.
-inline Result<size_t> skip_forwards(Meter& meter, Characters text, size_t at, unsigned properties,
-                                    bool wanted = true) {
-  constexpr size_t kPiece = 4096;
-  for (size_t start = at; at < text.bytes.size(); start = at) {
-    size_t stop = text.bytes.size() - at < kPiece ? text.bytes.size() : at + kPiece;
-    for (size_t after = at; at < stop && text.has_any(text.next(after), properties) == wanted;)
-      at = after;
-    TRY(meter.charge((at - start) / 4));
-    if (at < stop) break;
+[[gnu::always_inline]] inline Result<size_t> skip_forwards(Meter& meter, const Characters& text,
+                                                           size_t at, unsigned properties,
+                                                           bool wanted = true) {
+  size_t stop = text.bytes.size() - at < kShortRun ? text.bytes.size() : at + kShortRun;
+  for (; at < stop; ++at) {
+    auto byte = static_cast<uint8_t>(text.bytes[at]);
+    if (byte >= 0x80) break;
+    if (text.has_any(byte, properties) != wanted) return at;
   }
-  return at;
+  return at == text.bytes.size() ? at : skip_slowly(meter, text, at, properties, wanted, false);
 }
 
 // Where the run that ends at byte `at` starts.
-Result<size_t> skip_backwards(Meter& meter, Characters text, size_t at, unsigned properties,
-                              bool wanted = true);
+[[gnu::always_inline]] inline Result<size_t> skip_backwards(Meter& meter, const Characters& text,
+                                                            size_t at, unsigned properties,
+                                                            bool wanted = true) {
+  for (size_t stop = at < kShortRun ? 0 : at - kShortRun; at > stop; --at) {
+    auto byte = static_cast<uint8_t>(text.bytes[at - 1]);
+    if (byte >= 0x80) break;
+    if (text.has_any(byte, properties) != wanted) return at;
+  }
+  return at == 0 ? at : skip_slowly(meter, text, at, properties, wanted, true);
+}
 
 // Whether some character is `wanted` case and no other has another: islower() and isupper().
-Result<bool> is_in_case(Meter& meter, Characters text, unicode::Property wanted);
+Result<bool> is_in_case(Meter& meter, const Characters& text, unicode::Property wanted);
 Result<bool> is_titled(Meter& meter, Characters text);
 
 enum class Recasing : uint8_t { Lower, Upper, Fold, Swap, Capitalize, Title };
-Status recase(Characters text, Recasing recasing, Text& out);
+Status recase(const Characters& text, Recasing recasing, Text& out);
 
 enum Sides : uint8_t { kLeft = 1, kRight = 2, kBothSides = kLeft | kRight };
-Result<std::string_view> strip_spaces(Meter& meter, Characters text, Sides sides);
-Result<std::string_view> strip_any_of(Meter& meter, Characters text, Characters set, Sides sides);
+Result<std::string_view> strip_any_of(Meter& meter, const Characters& text, const Characters& set,
+                                      Sides sides);
 
 }  // namespace cloche

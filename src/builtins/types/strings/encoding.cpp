@@ -1,6 +1,7 @@
 #include "builtins/types/strings/encoding.h"
 
 #include "support/codec.h"
+#include "support/utf8.h"
 
 namespace cloche {
 namespace {
@@ -50,6 +51,7 @@ Result<Bytes*> encode_text(Vm& vm, const Str& text, const Str* encoding, const S
 }
 
 Result<Str*> decode_bytes(Vm& vm, std::string_view bytes, const Str* encoding, const Str* errors) {
+  if (encoding == nullptr && utf8::is_ascii(bytes)) return Str::make(vm, bytes, bytes.size());
   Text out(vm.meter());
   TRY(convert(vm, nullptr, bytes, encoding, errors, out));
   return Str::make(vm, out.view());

@@ -1,4 +1,6 @@
 // str, bytes and bytearray as sequences: comparison, arithmetic, subscripts and iteration.
+#include <algorithm>
+
 #include "builtins/types/strings/formatting.h"
 #include "builtins/types/strings/subject.h"
 
@@ -51,8 +53,13 @@ Result<Value> extended_slice(Vm& vm, const Subject& self, SliceRange range) {
   if (!self.is_wide()) {
     TRY(vm.charge(range.count / 4));
     Blank result = TRY(self.allocate(vm, range.count, range.count));
-    for (size_t i = 0; i < range.count; ++i)
-      result.next[i] = self.bytes[range.start + static_cast<int64_t>(i) * range.step];
+    const char* first = self.bytes.data() + range.start;
+    char* to = result.next;
+    if (range.step == -1) {
+      std::reverse_copy(first + 1 - range.count, first + 1, to);
+    } else {
+      for (size_t i = 0; i < range.count; ++i) to[i] = first[static_cast<int64_t>(i) * range.step];
+    }
     return result.value;
   }
   Text out(vm.meter());
@@ -110,6 +117,9 @@ struct StringIterator : Native {
   }
 
   Result<Value> next(Vm& vm) {
+    if (const Str* text = sequence.as<Str>();
+        text != nullptr && text->is_ascii() && offset < text->size)
+      return text->character(vm, offset++);
     std::string_view content = rest();
     if (content.empty()) {
       sequence = Value::none();

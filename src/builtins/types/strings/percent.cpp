@@ -121,7 +121,9 @@ class PercentFormatter {
   }
 
   static bool is_one_of(std::string_view letters, char32_t type) {
-    return type < 0x80 && letters.find(static_cast<char>(type)) < letters.size();
+    bool found = false;
+    for (char letter : letters) found |= static_cast<char32_t>(letter) == type;
+    return found;
   }
   bool is_textual(char32_t type) const {
     return is_one_of(pattern_.is_text() ? "sra" : "srab", type);

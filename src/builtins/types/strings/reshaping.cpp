@@ -69,7 +69,8 @@ Result<Value> zfill(Vm& vm, Subject self, int64_t width) {
   return padded(vm, self, "0", static_cast<uint64_t>(width) - self.length, 0, has_sign ? 1 : 0);
 }
 
-Result<Value> expandtabs(Vm& vm, Subject self, int64_t tab_size) {
+Result<Value> expandtabs(Vm& vm, Subject self, Clamped given) {
+  int64_t tab_size = given.value;
   if (tab_size > INT32_MAX || tab_size < INT32_MIN)
     return vm.raise(Exc::OverflowError, "Python int too large to convert to C int");
   Text out(vm.meter());

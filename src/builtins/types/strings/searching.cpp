@@ -25,7 +25,7 @@ std::string_view single_byte(char byte) {
 
 template <>
 struct binder::Parameter<SearchBound> {
-  static Result<SearchBound> from(Argument in) {
+  [[gnu::always_inline]] static Result<SearchBound> from(Argument in) {
     if (in.value.is_none()) return SearchBound{};
     if (!in.value.is_small_int() && !has_index(in.vm, in.value)) {
       return in.vm.raise(Exc::TypeError,
@@ -37,7 +37,13 @@ struct binder::Parameter<SearchBound> {
 
 template <>
 struct binder::Parameter<Needle> {
-  static Result<Needle> from(Argument in) {
+  [[gnu::always_inline]] static Result<Needle> from(Argument in) {
+    if (in.value.is<Str>() && is_owned_by_str(in.builtin))
+      return Needle{in.value.as<Str>()->view()};
+    return convert(in);
+  }
+
+  static Result<Needle> convert(Argument in) {
     if (is_owned_by_str(in.builtin)) return Needle{TRY(Parameter<StringOperand>::from(in)).bytes};
     Needle needle;
     if (get_bytes(in.value, needle)) return needle;
@@ -60,7 +66,8 @@ struct Window {
   std::string_view bytes;
 };
 
-Result<Window> window_of(Vm& vm, const Subject& self, Bound start, Bound end) {
+[[gnu::always_inline]] inline Result<Window> window_of(Vm& vm, const Subject& self, Bound start,
+                                                       Bound end) {
   if (!start && !end) return Window{true, 0, self.length, self.bytes};
   auto length = static_cast<int64_t>(self.length);
   auto wrap = [length](int64_t at) { return at >= 0 ? at : at > -length ? at + length : 0; };
@@ -164,6 +171,13 @@ Result<Value> replace_matches(Vm& vm, Subject self, StringOperand old, StringOpe
   Blank result =
       TRY(self.allocate(vm, total(self.bytes.size(), old.bytes.size(), fresh.bytes.size()),
                         total(self.length, old.length, fresh.length)));
+  if (old.bytes.size() == 1 && fresh.bytes.size() == 1 && matches < limit) {
+    char from = old.bytes[0];
+    char to = fresh.bytes[0];
+    char* next = result.next;
+    for (char byte : std::string_view(self.bytes)) *next++ = byte == from ? to : byte;
+    return result.value;
+  }
   size_t at = 0;
   for (size_t i = 0; i < matches; ++i) {
     size_t match = at;

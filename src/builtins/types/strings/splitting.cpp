@@ -35,7 +35,7 @@ struct Remainder : Characters {
   }
 
   // The size of the nearest run of spaces, or of other characters.
-  Result<size_t> run(Meter& meter, bool of_spaces) const {
+  [[gnu::always_inline]] Result<size_t> run(Meter& meter, bool of_spaces) const {
     if (kSide == kLeft) return skip_forwards(meter, *this, 0, unicode::kSpace, of_spaces);
     return bytes.size() -
            TRY(skip_backwards(meter, *this, bytes.size(), unicode::kSpace, of_spaces));
@@ -49,7 +49,8 @@ struct Remainder : Characters {
   }
 };
 
-Status add_piece(Vm& vm, List& pieces, const Subject& self, std::string_view piece) {
+[[gnu::always_inline]] inline Status add_piece(Vm& vm, List& pieces, const Subject& self,
+                                               std::string_view piece) {
   TRY(vm.charge(4));
   return pieces.items.push(vm, TRY(self.part(vm, piece)));
 }
@@ -112,7 +113,13 @@ Result<List*> splitlines(Vm& vm, Subject self, bool keep_ends) {
 
 template <Sides kSides>
 Result<Value> strip(Vm& vm, Subject self, Value characters) {
-  if (characters.is_none()) return self.part(vm, TRY(strip_spaces(vm.meter(), self, kSides)));
+  if (characters.is_none()) {
+    Remainder<kLeft> front{self};
+    if ((kSides & kLeft) != 0) front.cut(TRY(front.run(vm.meter(), true)));
+    Remainder<kRight> back{{front.bytes, self.alphabet}};
+    if ((kSides & kRight) != 0) back.cut(TRY(back.run(vm.meter(), true)));
+    return self.part(vm, back.bytes);
+  }
   StringOperand set = TRY(operand_for(vm, self, characters,
                                       kSides == kLeft    ? "lstrip arg must be None or str"
                                       : kSides == kRight ? "rstrip arg must be None or str"

@@ -5,6 +5,10 @@ namespace cloche {
 void Blank::repeat(std::string_view bytes, size_t count) {
   size_t total = bytes.size() * count;
   if (total == 0) return;
+  if (bytes.size() == 1) {
+    std::memset(std::exchange(next, next + total), bytes[0], total);
+    return;
+  }
   char* start = next;
   write(bytes);
   for (size_t done = bytes.size(); done < total; done = next - start)

@@ -137,14 +137,14 @@ inline bool is_owned_by_str(const Builtin& builtin) { return builtin.owner->spec
 
 template <>
 struct Parameter<Subject> {
-  static Result<Subject> from(Argument in) {
+  [[gnu::always_inline]] static Result<Subject> from(Argument in) {
     if (in.value.is<Str>() && is_owned_by_str(in.builtin)) return Subject::of(*in.value.as<Str>());
     return unusual_subject(in.vm, in.value, in.builtin);
   }
 };
 template <>
 struct Parameter<StringOperand> {
-  static Result<StringOperand> from(Argument in) {
+  [[gnu::always_inline]] static Result<StringOperand> from(Argument in) {
     StringOperand operand{};
     bool is_text = is_owned_by_str(in.builtin);
     if (operand.take(in.value, is_text)) return operand;
