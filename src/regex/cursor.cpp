@@ -51,6 +51,13 @@ bool Cursor::accept(char expected) {
   return true;
 }
 
+bool Cursor::accept(const char* expected) {
+  std::string_view text = expected;
+  if (!source_.substr(at_).starts_with(text)) return false;
+  at_ += text.size();
+  return true;
+}
+
 std::string_view Cursor::take_while(const ByteSet& allowed, size_t most) {
   size_t start = at_;
   while (!at_end() && at_ - start < most && allowed.has(source_[at_])) ++at_;

@@ -39,6 +39,7 @@ class Cursor {
   std::string_view peek() const;
   std::string_view take();
   bool accept(char expected);
+  bool accept(const char* expected);
   // Takes up to `most` characters that are in `allowed`.
   std::string_view take_while(const ByteSet& allowed, size_t most = SIZE_MAX);
   void rewind(size_t offset) { at_ = offset; }

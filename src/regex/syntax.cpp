@@ -13,6 +13,7 @@ namespace {
 
 using Kind = Node::Kind;
 
+constexpr std::string_view kNothingToRepeat = "nothing to repeat";
 constexpr Flags kAlphabetFlags = kAscii | kLocale | kUnicode;
 constexpr ByteSet kHexBytes = kDigitBytes | ByteSet::between('A', 'F') | ByteSet::between('a', 'f');
 
@@ -75,6 +76,12 @@ class Parser {
     char32_t point = 0;
     std::optional<Category> category;
   };
+  // A sequence that is being read.
+  struct Items {
+    Node* sequence;
+    Node** last = nullptr;
+    std::string_view cannot_repeat = kNothingToRepeat;  // empty if `last` can be repeated
+  };
   struct Counts {
     uint32_t min;
     uint32_t max;
@@ -102,31 +109,52 @@ class Parser {
     return node;
   }
 
+  // The functions that recurse hand all else to others, to keep their frames small.
   Result<Node*> sequence() {
-    Node* node = TRY(make(Kind::Sequence, {}));
-    Node** last = nullptr;
-    std::string_view cannot_repeat = "nothing to repeat";
-    while (!cursor_.at_end() && cursor_.peek() != "|" && cursor_.peek() != ")") {
-      TRY(arena_.meter().charge(16));
+    Items items = {TRY(make(Kind::Sequence, {}))};
+    while (!at_branch_end()) {
       size_t start = cursor_.offset();
-      std::string_view token = cursor_.take();
-      if (has(kVerbose) && skip_layout(token)) continue;
-      if (std::optional<Counts> counts = TRY(quantifier(token))) {
-        if (!cannot_repeat.empty()) return cursor_.fail(start, {cannot_repeat});
-        *last = TRY(repeat(*last, *counts));
-        cannot_repeat = "multiple repeat";
-      } else if (Node* item = TRY(token == "(" ? parenthesis(start) : atom(token, start))) {
-        last = last == nullptr ? &node->child : &(*last)->next;
-        *last = item;
-        at_start_ = false;
-        cannot_repeat = item->kind == Kind::Anchor && token != "(" ? "nothing to repeat" : "";
-      }
+      TRY(cursor_.accept('(') ? append(items, parenthesis(start)) : add_token(items));
     }
-    if (node->child != nullptr && node->child->next == nullptr) return node->child;
-    for (Node* item = node->child; item != nullptr; item = item->next) {
-      node->width = followed_by(node->width, item->width);
+    return finish(*items.sequence);
+  }
+
+  bool at_branch_end() const {
+    return cursor_.at_end() || cursor_.peek() == "|" || cursor_.peek() == ")";
+  }
+
+  Status append(Items& items, Result<Node*> parsed) {
+    Node* item = TRY(parsed);
+    if (item == nullptr) return {};
+    items.last = items.last == nullptr ? &items.sequence->child : &(*items.last)->next;
+    *items.last = item;
+    items.cannot_repeat = {};
+    at_start_ = false;
+    return {};
+  }
+
+  [[gnu::noinline]] Status add_token(Items& items) {
+    TRY(arena_.meter().charge(16));
+    size_t start = cursor_.offset();
+    std::string_view token = cursor_.take();
+    if (has(kVerbose) && skip_layout(token)) return {};
+    if (std::optional<Counts> counts = TRY(quantifier(token))) {
+      if (!items.cannot_repeat.empty()) return cursor_.fail(start, {items.cannot_repeat});
+      *items.last = TRY(repeat(*items.last, *counts));
+      items.cannot_repeat = "multiple repeat";
+      return {};
     }
-    return node;
+    TRY(append(items, atom(token, start)));
+    if ((*items.last)->kind == Kind::Anchor) items.cannot_repeat = kNothingToRepeat;
+    return {};
+  }
+
+  static Node* finish(Node& sequence) {
+    if (sequence.child != nullptr && sequence.child->next == nullptr) return sequence.child;
+    for (Node* item = sequence.child; item != nullptr; item = item->next) {
+      sequence.width = followed_by(sequence.width, item->width);
+    }
+    return &sequence;
   }
 
   bool skip_layout(std::string_view token) {
@@ -344,6 +372,7 @@ class Parser {
 
   // Null for a comment and for global flags.
   Result<Node*> parenthesis(size_t start) {
+    TRY(arena_.meter().charge(16));
     if (depth_ == kMaxNesting) return cursor_.fail(start, {"too many nested groups"});
     ++depth_;
     Node* node = TRY(cursor_.accept('?') ? extension(start) : capture(start));
@@ -372,24 +401,21 @@ class Parser {
   }
 
   Result<Node*> extension(size_t start) {
-    std::string_view token = cursor_.take();
-    if (token == "P" || token == "<") {
-      cursor_.take();
-      token = cursor_.since(start + 2);
-    }
-    if (token == ":") return enclosed(start);
-    if (token == "P<") return named_capture(start);
-    if (token == "P=") return named_reference();
-    if (token == "=" || token == "!") return look(Kind::LookAhead, token, start);
-    if (token == "<=" || token == "<!") return look_behind(token, start);
-    if (token == ">") return atomic(start);
-    if (token == "(") return conditional(start);
-    if (token == "#") return comment(start);
-    if (token == "-" || flag_of(token) != 0) return inline_flags(token, start);
-    if (token.empty() || token == "P" || token == "<") {
-      return cursor_.fail(cursor_.offset(), {"unexpected end of pattern"});
-    }
-    return cursor_.fail(start + 1, {"unknown extension ?", token});
+    if (cursor_.accept(':')) return enclosed(start);
+    if (cursor_.accept("P<")) return named_capture(start);
+    if (cursor_.accept("P=")) return named_reference();
+    if (cursor_.accept('=') || cursor_.accept('!')) return look(Kind::LookAhead, start);
+    if (cursor_.accept("<=") || cursor_.accept("<!")) return look_behind(start);
+    if (cursor_.accept('>')) return atomic(start);
+    if (cursor_.accept('(')) return conditional(start);
+    if (cursor_.accept('#')) return comment(start);
+    return flagged(start);
+  }
+
+  Failure unknown_extension(std::string_view token, size_t start) {
+    if (token == "P" || token == "<") token = cursor_.take();
+    if (token.empty()) return cursor_.fail(cursor_.offset(), {"unexpected end of pattern"});
+    return cursor_.fail(start + 1, {"unknown extension ", cursor_.since(start + 1)});
   }
 
   Result<Node*> named_capture(size_t start) {
@@ -397,7 +423,7 @@ class Parser {
     return capture(start);
   }
 
-  Status name_next_group() {
+  [[gnu::noinline]] Status name_next_group() {
     std::string_view name = TRY(cursor_.take_name(">", "group name"));
     uint32_t group = group_count() + 1;
     uint32_t earlier = TRY(look_up(name));
@@ -412,16 +438,17 @@ class Parser {
     return back_reference(TRY(known_group(name)), cursor_.offset_of(name));
   }
 
-  Result<Node*> look(Kind kind, std::string_view token, size_t start) {
+  Result<Node*> look(Kind kind, size_t start) {
+    bool negated = cursor_.since(start).back() == '!';
     Node* node = TRY(make(kind, {}, TRY(enclosed(start))));
-    node->negated = token.ends_with('!');
+    node->negated = negated;
     return node;
   }
 
-  Result<Node*> look_behind(std::string_view token, size_t start) {
+  Result<Node*> look_behind(size_t start) {
     std::optional<uint32_t> outer = groups_before_look_behind_;
     groups_before_look_behind_ = outer.value_or(group_count());
-    Node* node = TRY(look(Kind::LookBehind, token, start));
+    Node* node = TRY(look(Kind::LookBehind, start));
     groups_before_look_behind_ = outer;
     Width width = node->child->width;
     if (width.least > UINT32_MAX) {
@@ -527,7 +554,10 @@ class Parser {
     return not_a_flag(token, removed == 0 ? "missing flag" : "missing :");
   }
 
-  Result<Node*> inline_flags(std::string_view token, size_t start) {
+  // Puts the flags in force, and gives whether they are only for the rest of the parenthesis.
+  [[gnu::noinline]] Result<bool> read_flags(size_t start) {
+    std::string_view token = cursor_.take();
+    if (token != "-" && flag_of(token) == 0) return unknown_extension(token, start);
     Flags added = TRY(added_flags(token));
     if (token == ")") {
       if (!at_start_ || depth_ > 1) {
@@ -535,15 +565,21 @@ class Parser {
       }
       global_flags_ |= added;
       adopt_global_flags();
-      return static_cast<Node*>(nullptr);
+      return false;
     }
     Flags removed = token == "-" ? TRY(removed_flags()) : 0;
     if ((added & removed) != 0) {
       return cursor_.fail(cursor_.offset() - 1, {"bad inline flags: flag turned on and off"});
     }
     if ((added & kAlphabetFlags) != 0) removed |= kAlphabetFlags;
-    Flags outer = std::exchange(flags_, (flags_ & ~removed) | added);
-    Node* body = TRY(enclosed(start));
+    flags_ = (flags_ & ~removed) | added;
+    return true;
+  }
+
+  Result<Node*> flagged(size_t start) {
+    Flags outer = flags_;
+    if (!TRY(read_flags(start))) return static_cast<Node*>(nullptr);
+    Result<Node*> body = enclosed(start);
     flags_ = outer;
     return body;
   }
