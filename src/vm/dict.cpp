@@ -48,7 +48,7 @@ class Probe {
 
 }  // namespace
 
-Result<HashedKey> hash_key(Vm& vm, const Object& table, Value key) {
+Result<HashedKey> hash_any_key(Vm& vm, const Object& table, Value key) {
   if (const ResolvedKey* resolved = key.as<ResolvedKey>()) {
     return HashedKey{resolved->key, resolved->hash, true};
   }
@@ -127,6 +127,19 @@ Result<Dict*> Dict::make(Vm& vm, size_t capacity) {
 }
 
 Result<Dict*> Dict::copy(Vm& vm) const {
+  if (size_ == used_ && size_ > capacity_ / 3) {
+    size_t index_bytes = mask_ == 0 ? 0 : (size_t{mask_} + 1) * sizeof(uint32_t);
+    Blob* storage = TRY(Blob::make(vm, uint64_t{capacity_} * sizeof(Entry) + index_bytes));
+    TRY(vm.charge(size_));
+    Dict* twin = TRY(vm.make<Dict>());
+    Object header = *twin;
+    *twin = *this;
+    static_cast<Object&>(*twin) = header;
+    twin->entries_ = storage->data<Entry>();
+    std::memcpy(twin->entries_, entries_, used_ * sizeof(Entry));
+    std::memcpy(twin->index(), index(), index_bytes);
+    return twin;
+  }
   Dict* dict = TRY(make(vm, size_));
   for (const Entry& entry : *this) TRY(dict->add(vm, {entry.key, entry.hash}, entry.value));
   return dict;
@@ -157,9 +170,6 @@ Result<Dict::Entry*> Dict::find(Vm& vm, const HashedKey& key) const {
 }
 
 Result<Dict::Entry*> Dict::find(Vm& vm, Value key) const {
-  if (const Str* text = key.as<Str>(); text != nullptr && text->known_hash != 0) {
-    return find(vm, HashedKey{key, text->known_hash});
-  }
   return find(vm, TRY(hash_key(vm, *this, key)));
 }
 

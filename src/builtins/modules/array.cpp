@@ -357,8 +357,12 @@ Result<Str*> array_to_text(Vm& vm, const Array& self) {
 Outcome array_compare(Vm& vm, Comparison op, const Array& self, Value value) {
   const Array* other = unwrap(value).as<Array>();
   if (other == nullptr) return Value::not_implemented();
-  List* left = TRY(array_to_list(vm, self));
-  return compare(vm, op, left, TRY(array_to_list(vm, *other)));
+  if (is_equality(op) && self.type_index == other->type_index &&
+      self.type().content != Content::Real) {
+    TRY(vm.charge_bytes(self.data.size()));
+    return Value::boolean((self.bytes() == other->bytes()) == (op == Comparison::Equal));
+  }
+  return compared(vm, vm.needs_guest(), "_prelude.sequences.compare"_library, &self, other, op);
 }
 
 Result<Str*> array_code(Vm& vm, const Array& self) { return Str::make(vm, {&self.type().code, 1}); }

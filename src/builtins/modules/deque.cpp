@@ -264,8 +264,16 @@ Status deque_remove(Vm& vm, Deque& self, Value value) {
 Outcome deque_compare(Vm& vm, Comparison op, const Deque& self, Value value) {
   const Deque* other = unwrap(value).as<Deque>();
   if (other == nullptr) return Value::not_implemented();
-  List* left = TRY(to_list(vm, self));
-  return compare(vm, op, left, TRY(to_list(vm, *other)));
+  if (is_equality(op) && self.size != other->size)
+    return Value::boolean(op == Comparison::NotEqual);
+  TRY(vm.charge(uint64_t{self.size} + other->size));
+  Vec<Value> both(vm.meter());
+  for (Values part : {self.front(), self.back(), other->front(), other->back()}) {
+    TRY(both.append(part));
+  }
+  Result<bool> answer =
+      compare_items(vm, op, both.span().first(self.size), both.span().subspan(self.size));
+  return compared(vm, answer, "_prelude.sequences.compare"_library, &self, other, op);
 }
 
 Outcome deque_copy(Vm& vm, Receiver<const Deque> self) {

@@ -127,6 +127,14 @@ constexpr Member kMembers[] = {
                "_prelude.heaps.largest"_library),
     in_prelude(Member::Role::Function, "merge(*iterables, key=None, reverse=False)",
                "_prelude.heaps.merge"_library),
+    // Private in CPython, but widely used.
+    function<heap_pop<Top::Greatest>>("_heappop_max(heap, /)"),
+    function<heap_replace<Top::Greatest>>("_heapreplace_max(heap, item, /)"),
+    function<heap_heapify<Top::Greatest>>("_heapify_max(heap, /)"),
+    in_prelude(Member::Role::Function, "_siftup(heap, pos, is_max=False, /)",
+               "_prelude.heaps.settle"_library),
+    in_prelude(Member::Role::Function, "_siftdown(heap, startpos, pos, is_max=False, /)",
+               "_prelude.heaps.climb"_library),
 };
 
 }  // namespace

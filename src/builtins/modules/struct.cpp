@@ -126,8 +126,10 @@ bool is_signed(char code) { return is_among(code, "bhilqn"); }
 Status pack_integer(Vm& vm, const Field& field, Value value, char* to) {
   if (!has_index(vm, value)) return vm.raise(kError, "required argument is not an integer");
   uint64_t bits = 0;
-  bool has_sign = is_signed(field.code);
-  if (!integer_to_bits(TRY(to_index(vm, value)), field.size, has_sign, bits)) {
+  Value number = TRY(to_index(vm, value));
+  bool has_sign =
+      is_signed(field.code) || (field.code == 'P' && TRY(to_clamped_int64(vm, number)) < 0);
+  if (!integer_to_bits(number, field.size, has_sign, bits)) {
     uint64_t highest = UINT64_MAX >> (64 - 8 * field.size + (has_sign ? 1 : 0));
     return vm.raise(kError, "'{}' format requires {} <= number <= {}",
                     std::string_view(&field.code, 1), has_sign ? ~highest : 0,

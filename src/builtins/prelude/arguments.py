@@ -33,7 +33,13 @@ def integer_slice(bounds: slice, _: None) -> slice:
 
 def resolve_key(key: object, table: dict | set | frozenset) -> object:
     """Finds the stored key that equals `key`, among a copy that __eq__ cannot disturb."""
-    code = hash(key)
+    try:
+        code = hash(key)
+    except TypeError as error:
+        if type(error) is TypeError:
+            use = "dict key" if type(table) is dict else "set element"
+            error.args = (f"cannot use '{type(key).__name__}' as a {use} ({error})",)
+        raise
     for stored in candidates(table, code):
         if stored is key or stored == key:
             return resolved(stored, code)

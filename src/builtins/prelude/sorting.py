@@ -1,7 +1,6 @@
 """Sorting with a key function, or with keys whose __lt__ is guest code."""
 
 from _containers import sort_by_keys, swap_items
-from _core import unwrap
 
 SHORTEST_RUN = 32
 
@@ -12,14 +11,12 @@ def sort(items: list, key: object, reverse: bool) -> list:
     return items
 
 
-def sort_in_place(self: list, key: object, reverse: object) -> None:
+def sort_in_place(target: list, key: object, reverse: bool) -> None:
     # Guest code finds the list empty while it is being sorted.
-    target = unwrap(self)
-    reverse = bool(reverse)
     items = []
     swap_items(target, items)
     try:
-        sort(items, key, reverse)
+        sort_by_keys(items, items if key is None else [key(item) for item in items], reverse)
     finally:
         swap_items(target, items)
     if items:

@@ -7,6 +7,13 @@ Result<bool> matches(Vm& vm, Value item, Value value) {
   TRY(vm.charge());
   if (item == value) return true;
   if (item.is_small_int() && value.is_small_int()) return false;
+  if (item.is<Str>() && value.is<Str>()) {
+    const Str& text = *item.as<Str>();
+    const Str& wanted = *value.as<Str>();
+    if (text.size != wanted.size) return false;
+    // Strings that share a prefix, such as numbered names, tend to differ at the end.
+    if (text.size > 0 && text.view().back() != wanted.view().back()) return false;
+  }
   return equal(vm, item, value);
 }
 

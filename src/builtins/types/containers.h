@@ -53,14 +53,20 @@ inline bool is_equality(Comparison op) {
   return op == Comparison::Equal || op == Comparison::NotEqual;
 }
 
-// `left < right`, with a short cut for numbers and for tuples that start with different ones.
+// items_of(), in line.
+inline Values row_of(Value sequence) {
+  const List* list = sequence.as<List>();
+  return list != nullptr ? list->items.span() : sequence.as<Tuple>()->items();
+}
+
+// `left < right`, with a short cut for numbers and for sequences that start with different ones.
 inline Result<bool> is_less(Vm& vm, Value left, Value right) {
   TRY(vm.charge());
   Value first = left;
   Value second = right;
-  if (left.is<Tuple>() && right.is<Tuple>()) {
-    Values lefts = left.as<Tuple>()->items();
-    Values rights = right.as<Tuple>()->items();
+  if ((left.is<Tuple>() && right.is<Tuple>()) || (left.is<List>() && right.is<List>())) {
+    Values lefts = row_of(left);
+    Values rights = row_of(right);
     if (!lefts.empty() && !rights.empty()) {
       first = lefts[0];
       second = rights[0];
@@ -150,6 +156,13 @@ Status each_key(Vm& vm, const Object& table, Value iterable, Visit visit) {
     for (const Dict::Entry& entry : dict->entries()) {
       TRY(vm.charge());
       if (entry.live() && !TRY(visit(HashedKey{entry.key, entry.hash}))) break;
+    }
+    return {};
+  }
+  if (iterable.is<List>() || iterable.is<Tuple>()) {
+    for (Value item : row_of(iterable)) {
+      TRY(vm.charge());
+      if (!TRY(visit(TRY(hash_key(vm, table, item))))) break;
     }
     return {};
   }

@@ -120,12 +120,58 @@ Result<bool> items_contain(Vm& vm, const DictView& self, Value item) {
   return entry != nullptr && TRY(equal(vm, entry->value, pair->at(1)));
 }
 
+// The keys of a set or a dict, which can be both walked and probed natively.
+struct KeyTable {
+  const AnySet* set;
+  const Dict* dict;
+
+  static Result<KeyTable> of(Vm& vm, Value value) {
+    KeyTable table{value.as<AnySet>(), dict_of_keys(value)};
+    if (table.set == nullptr && table.dict == nullptr) return vm.needs_guest();
+    return table;
+  }
+  const Object* object() const { return set != nullptr ? static_cast<const Object*>(set) : dict; }
+  size_t size() const { return set != nullptr ? set->size() : dict->size(); }
+  Result<bool> contains(Vm& vm, const HashedKey& key) const {
+    return set != nullptr ? TRY(set->contains(vm, key)) : TRY(dict->find(vm, key)) != nullptr;
+  }
+};
+
+Result<bool> compare_keys(Vm& vm, Comparison op, Value left, Value right) {
+  if (op == Comparison::NotEqual) return !TRY(compare_keys(vm, Comparison::Equal, left, right));
+  KeyTable inner = TRY(KeyTable::of(vm, left));
+  KeyTable outer = TRY(KeyTable::of(vm, right));
+  int order = inner.size() < outer.size() ? -1 : inner.size() > outer.size() ? 1 : 0;
+  if (!satisfies(op, order)) return false;
+  if (order > 0) std::swap(inner, outer);
+  bool is_within = true;
+  TRY(each_key(vm, *inner.object(), inner.object(), [&](const HashedKey& key) -> Result<bool> {
+    return is_within = TRY(outer.contains(vm, key));
+  }));
+  return is_within;
+}
+
 Outcome view_compare(Vm& vm, Comparison op, const DictView& self, Value other) {
   const DictView* view = other.as<DictView>();
   bool is_set_like = view != nullptr ? view->part != DictPart::Values : unwrap(other).is<AnySet>();
   if (!is_set_like) return Value::not_implemented();
-  return vm.defer("_prelude.sets.compare"_library,
-                  {&self, other, Value::small_int(static_cast<int64_t>(op))});
+  return compared(vm, compare_keys(vm, op, &self, other), "_prelude.sets.compare"_library, &self,
+                  other, op);
+}
+
+Result<Set*> view_intersect(Vm& vm, const DictView& self, Value other) {
+  KeyTable probed = TRY(KeyTable::of(vm, &self));
+  KeyTable walked = TRY(KeyTable::of(vm, other));
+  bool is_larger = walked.size() > probed.size();
+  if (other.is<Set>() ? walked.size() >= probed.size() : walked.dict != nullptr && is_larger) {
+    std::swap(probed, walked);
+  }
+  Set* common = TRY(vm.make<Set>());
+  TRY(each_key(vm, *common, walked.object(), [&](const HashedKey& key) -> Result<bool> {
+    if (TRY(probed.contains(vm, key))) TRY(common->add(vm, key));
+    return true;
+  }));
+  return common;
 }
 
 size_t iterator_length_hint(Vm&, const DictIterator& self) {
@@ -145,8 +191,10 @@ constexpr Member kSetLikeMembers[] = {
     unhashable(),
     include(kView),
     include(kComparisons<DictView, view_compare>),
-    prelude_method("__and__(self, value, /)", "_prelude.dict_views.intersect"_library),
-    prelude_method("__rand__(self, value, /)", "_prelude.dict_views.intersect"_library),
+    method<view_intersect>("__and__(self, value, /)")
+        .or_else("_prelude.dict_views.intersect"_library),
+    method<view_intersect>("__rand__(self, value, /)")
+        .or_else("_prelude.dict_views.intersect"_library),
     prelude_method("__or__(self, value, /)", "_prelude.dict_views.unite"_library),
     prelude_method("__ror__(self, value, /)", "_prelude.dict_views.unite_reflected"_library),
     prelude_method("__sub__(self, value, /)", "_prelude.dict_views.subtract"_library),

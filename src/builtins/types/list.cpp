@@ -200,9 +200,12 @@ Status list_reverse(Vm& vm, List& self) {
   return {};
 }
 
-Status list_sort(Vm& vm, List& self, Value key, bool reverse) {
-  if (!key.is_none()) return vm.needs_guest();
-  return sort_by_keys(vm, self.items.span(), self.items.span(), reverse);
+Outcome list_sort(Vm& vm, List& self, Value key, bool reverse) {
+  if (key.is_none()) {
+    Status sorted = sort_by_keys(vm, self.items.span(), self.items.span(), reverse);
+    if (sorted.ok() || !vm.wants_guest()) return sorted;
+  }
+  return vm.defer("_prelude.sorting.sort_in_place"_library, {&self, key, Value::boolean(reverse)});
 }
 
 Outcome list_compare(Vm& vm, Comparison op, const List& self, Value value) {
@@ -275,8 +278,7 @@ constexpr Member kMembers[] = {
     method<list_clear>("clear(self, /)"),
     method<list_copy>("copy(self, /)"),
     method<list_reverse>("reverse(self, /)"),
-    method<list_sort>("sort(self, /, *, key=None, reverse=False)")
-        .or_else("_prelude.sorting.sort_in_place"_library),
+    method<list_sort>("sort(self, /, *, key=None, reverse=False)"),
     method<list_repr>("__repr__(self, /)").or_else("_prelude.sequences.represent"_library),
     method<list_contains>("__contains__(self, key, /)")
         .or_else("_prelude.sequences.contains"_library),

@@ -69,7 +69,15 @@ Result<Range*> make_range(Vm& vm, Value start, Value stop, Value step) {
   return range;
 }
 
+// Whether `range` counts up by ones, and needs no big integers.
+bool is_simple(const Range& range) {
+  return range.step == kOne && range.start.is_small_int() && range.stop.is_small_int();
+}
+
 Result<Value> item_at(Vm& vm, const Range& range, Value index) {
+  if (is_simple(range) && index.is_small_int()) {
+    return make_int(vm, range.start.as_small_int() + index.as_small_int());
+  }
   return add(vm, range.start, TRY(multiply(vm, index, range.step)));
 }
 
@@ -91,6 +99,12 @@ Result<Value> make_iterator(Vm& vm, const Range& range, Value first, Value step)
 
 // The index of `value` in `range`, or None. Only ints are found by arithmetic.
 Result<Value> find(Vm& vm, const Range& range, Value value) {
+  if (is_simple(range) && value.is_small_int()) {
+    int64_t number = value.as_small_int();
+    int64_t start = range.start.as_small_int();
+    if (number < start || number >= range.stop.as_small_int()) return Value::none();
+    return make_int(vm, number - start);
+  }
   if (!is_int(value) && !value.is_bool()) return vm.needs_guest();
   Value offset = TRY(subtract(vm, value, range.start));
   if (TRY(modulo(vm, offset, range.step)) != kZero) return Value::none();

@@ -1,8 +1,10 @@
-// Keys that are all numbers, all strings, or tuples of those are sorted by 64-bit ranks, a part of
+// Keys that are all numbers, all strings, or rows of those are sorted by 64-bit ranks, a part of
 // the key at a time, with no comparison of values. Other keys go through a natural merge sort.
 #include "builtins/types/sorting.h"
 
 #include <algorithm>
+
+#include "builtins/types/containers.h"
 
 namespace cloche {
 namespace {
@@ -177,17 +179,25 @@ bool rank_text(Value value, size_t offset, uint64_t& rank) {
   return true;
 }
 
+// The class of `key` if it compares as a list or tuple does, item by item; otherwise null.
+const Type* row_type_of(Vm& vm, Value key) {
+  Value plain = unwrap(key);
+  if (!plain.is<Tuple>() && !plain.is<List>()) return nullptr;
+  const Type& type = vm.type_of(key);
+  return type.slot(vm, Slot::Less) == vm.type_of(plain).slot(vm, Slot::Less) ? &type : nullptr;
+}
+
 class Sorter {
  public:
   // How much of their keys the entries of a group are known to share.
   struct Shared {
-    size_t columns = 0;  // of a tuple
+    size_t columns = 0;  // of a row
     size_t bytes = 0;    // of the string in the next column
     size_t depth = 0;
   };
 
   Sorter(Vm& vm, Values keys, Entry* spare)
-      : vm_(vm), keys_(keys), spare_(spare), has_columns_(keys[0].is<Tuple>()) {}
+      : vm_(vm), keys_(keys), spare_(spare), row_type_(row_type_of(vm, keys[0])) {}
 
   Status sort(Entries group, Shared shared) {
     if (shared.depth == kDeepest) return sort_by_comparing(group);
@@ -199,7 +209,7 @@ class Sorter {
       return sort_by_comparing(group);
     }
     TRY(sort_by_rank(group));
-    if (!is_text && !has_columns_) return {};
+    if (!is_text && row_type_ == nullptr) return {};
     for (size_t start = 0, end = 0; start < group.size(); start = end) {
       uint64_t rank = group[start].rank;
       while (end < group.size() && group[end].rank == rank) ++end;
@@ -207,7 +217,7 @@ class Sorter {
       Entries tied = group.subspan(start, end - start);
       if (is_text && (rank & 0xFF) > kRankedBytes) {
         TRY(sort(tied, {shared.columns, shared.bytes + kRankedBytes, shared.depth + 1}));
-      } else if (has_columns_) {
+      } else if (row_type_ != nullptr) {
         TRY(sort(tied, {shared.columns + 1, 0, shared.depth + 1}));
       }
     }
@@ -218,15 +228,22 @@ class Sorter {
   static constexpr size_t kDeepest = 16;
   static constexpr size_t kSmallestForRadix = 400;
 
+  bool is_row(Value key) const {
+    if (!key.is_object() || key.object()->kind != keys_[0].object()->kind) return false;
+    const Instance* instance = key.as<Instance>();
+    return instance == nullptr || (&instance->type() == row_type_ && unwrap(key) != key);
+  }
+
   template <class Rank>
   Result<bool> rank_all(Entries group, Shared shared, Rank rank) {
     for (Entry& entry : group) {
       TRY(vm_.charge());
       Value key = keys_[entry.position];
-      if (has_columns_) {
-        const Tuple* row = key.as<Tuple>();
-        if (row == nullptr || shared.columns >= row->size) return false;
-        key = row->at(shared.columns);
+      if (row_type_ != nullptr) {
+        if (!is_row(key)) return false;
+        Values row = row_of(unwrap(key));
+        if (shared.columns >= row.size()) return false;
+        key = row[shared.columns];
       }
       if (!rank(key, entry.rank)) return false;
     }
@@ -247,8 +264,7 @@ class Sorter {
 
   Status sort_by_comparing(Entries group) {
     auto less = [this](const Entry& left, const Entry& right) -> Result<bool> {
-      TRY(vm_.charge());
-      return holds(vm_, Comparison::Less, keys_[left.position], keys_[right.position]);
+      return is_less(vm_, keys_[left.position], keys_[right.position]);
     };
     return MergeSort(vm_, spare_, less).sort(group);
   }
@@ -256,7 +272,7 @@ class Sorter {
   Vm& vm_;
   Values keys_;
   Entry* spare_;
-  bool has_columns_;
+  const Type* row_type_;
 };
 
 }  // namespace

@@ -10,6 +10,7 @@ print(numbers, numbers[::-2], numbers * 2, numbers.tobytes(), numbers.pop(), num
 numbers.byteswap()
 print(numbers.tolist(), array("f", [0.1]), array("w", "hé"), array("Q", [2**64 - 1]), array("B", b"ab"))
 print(array("i", [1]) == array("d", [1.0]), array("l").itemsize, bytes(array("H", [258])))
+print(array("b", [1]) != array("b", [1]), array("b", [1]) < array("d", [1, 0]))
 for attempt in (
     lambda: array("x"),
     lambda: array("i", "ab"),

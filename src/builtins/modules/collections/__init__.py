@@ -68,11 +68,13 @@ class OrderedDict(dict):
     move_to_end = _collections.move_to_end
 
     def update(self, other: object = (), /, **keywords: object) -> None:
+        if hasattr(other, "keys") and type(other) is not dict:
+            other = [(key, other[key]) for key in other.keys()]  # noqa: SIM118
         if type(self).__setitem__ is dict.__setitem__:
             dict.update(self, other, **keywords)
             return
         for source in (other, keywords):
-            for key, value in dict(source).items() if hasattr(source, "keys") else source:
+            for key, value in source.items() if type(source) is dict else source:
                 self[key] = value
 
     __init__ = update

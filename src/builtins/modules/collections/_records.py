@@ -15,7 +15,8 @@ def checked_names(typename: str, names: list[str], rename: bool) -> tuple[str, .
             for index, name in enumerate(names)
         ]
     for name in (typename, *names):
-        if not name.isidentifier():
+        # The names go into source text, so a subclass of str has no say in this.
+        if not str.isidentifier(name):
             raise ValueError(f"Type names and field names must be valid identifiers: {name!r}")
         if iskeyword(name):
             raise ValueError(f"Type names and field names cannot be a keyword: {name!r}")
