@@ -140,6 +140,7 @@ Result<Dict*> Dict::copy(Vm& vm) const {
     std::memcpy(twin->index(), index(), index_bytes);
     return twin;
   }
+  TRY(vm.charge(used_ - size_));
   Dict* dict = TRY(make(vm, size_));
   for (const Entry& entry : *this) TRY(dict->add(vm, {entry.key, entry.hash}, entry.value));
   return dict;
