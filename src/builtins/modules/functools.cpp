@@ -166,9 +166,20 @@ Result<Value> make_key(Vm& vm, const Cache& self, const Tuple& arguments, const 
   return Tuple::make(vm, parts.span());
 }
 
+// hash_key(), but an unhashable argument is reported with no word of the dict.
+Result<HashedKey> hash_arguments(Vm& vm, const Cache& self, Value key) {
+  if (!key.is<ResolvedKey>()) {
+    Result<int64_t> hashed = hash(vm, key);
+    if (hashed.ok()) return HashedKey{key, hashed.take()};
+    if (!vm.wants_guest()) return Failure{};
+  }
+  return hash_key(vm, *self.results, key);
+}
+
 // The result for `key`, or MISSING. Counts the hit or miss.
 Result<Value> recall(Vm& vm, Cache& self, Value key) {
-  Dict::Entry* entry = self.capacity != 0 ? TRY(self.results->find(vm, key)) : nullptr;
+  Dict::Entry* entry = nullptr;
+  if (self.capacity != 0) entry = TRY(self.results->find(vm, TRY(hash_arguments(vm, self, key))));
   if (entry == nullptr) {
     ++self.misses;
     return Value::missing();

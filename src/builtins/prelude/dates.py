@@ -77,8 +77,7 @@ def _rebuild(base, cls, fold, *fields):
 def reduce(value):
     base = _base_of(value)
     fields = [field.__get__(value) for field in _FIELDS[base]]
-    arguments = (base, type(value), getattr(value, "fold", 0), *fields)
-    return _rebuild, arguments, getattr(value, "__dict__", None) or None
+    return _rebuild, (base, type(value), getattr(value, "fold", 0), *fields)
 
 
 def reduce_zone(zone):

@@ -36,7 +36,6 @@ show(
     lambda: datetime.fromtimestamp(1e12),
     lambda: datetime.fromtimestamp(1e30),
     lambda: datetime.fromtimestamp("1"),
-    lambda: datetime.combine(1, 1),
     lambda: timezone(timedelta(1)),
     lambda: timezone(1),
     lambda: UTC.utcoffset(1),

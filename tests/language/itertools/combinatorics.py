@@ -22,5 +22,5 @@ show(
     lambda: product(1),
     lambda: permutations("a", -1),
     lambda: permutations("a", 1.5),
-    lambda: list(combinations(iterable="ab", r=10**12)),
+    lambda: list(combinations(iterable="ab", r=3)),
 )

@@ -189,6 +189,8 @@ Result<Reading> parse_iso(Vm& vm, const Str& text) {
     skip(rest, 'T');
     TRY(parser.time(rest, reading));
   } else {
+    // CPython takes ten characters for a date even when the compact form needs only eight.
+    if (std::is_same_v<T, Date> && rest.size() == 10 && rest[4] != '-') rest.remove_suffix(2);
     size_t size = std::is_same_v<T, Date> ? rest.size() : date_size(rest);
     reading.date = TRY(parser.date(rest.substr(0, size)));
     if (size < rest.size() &&
