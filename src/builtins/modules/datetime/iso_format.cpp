@@ -80,7 +80,7 @@ bool read_clock(std::string_view rest, bool zone_follows, ClockParts& parts) {
     if (rest.empty()) return true;
     if (rest.size() == 1) return zone_follows && rest[0] != '.' && rest[0] != ',';
   }
-  if (!skip(rest, '.') && !skip(rest, ',')) return false;
+  if (!skip(rest, '.') && !skip(rest, ',') && has_colons) return false;
   size_t count = rest.size() < 6 ? rest.size() : 6;
   if (!read_digits(rest, count, parts.microsecond)) return false;
   for (; count < 6; ++count) parts.microsecond *= 10;
@@ -123,21 +123,14 @@ class IsoParser {
     return found.ok() || !vm_.catch_exception(Exc::ValueError) ? found : invalid();
   }
 
-  // Sets the clock and the zone. Gives true for "24:00", the end of the day.
-  Result<bool> time(std::string_view rest, Reading& reading) {
+  // Sets the zone. The clock's ranges are checked later, after the date's.
+  Result<ClockParts> time(std::string_view rest, Reading& reading) {
     size_t zone_start = rest.find_first_of("Z+-");
     bool has_zone = zone_start != std::string_view::npos;
     ClockParts parts;
     if (!read_clock(rest.substr(0, zone_start), has_zone, parts)) return invalid();
     if (has_zone) reading.zone = TRY(zone(rest.substr(zone_start)));
-    bool ends_day = parts.hour == 24;
-    if (ends_day && parts.minute + parts.second + parts.microsecond != 0) {
-      return vm_.raise(Exc::ValueError,
-                       "minute, second, and microsecond must be 0 when hour is 24");
-    }
-    reading.clock = TRY(checked_clock(vm_, ends_day ? 0 : parts.hour, parts.minute, parts.second,
-                                      parts.microsecond));
-    return ends_day;
+    return parts;
   }
 
  private:
@@ -185,20 +178,31 @@ Result<Reading> parse_iso(Vm& vm, const Str& text) {
   IsoParser parser(vm, text);
   std::string_view rest = text.view();
   Reading reading;
+  ClockParts parts;
   if constexpr (std::is_same_v<T, Time>) {
     skip(rest, 'T');
-    TRY(parser.time(rest, reading));
-  } else {
+    parts = TRY(parser.time(rest, reading));
+  } else if constexpr (std::is_same_v<T, Date>) {
     // CPython takes ten characters for a date even when the compact form needs only eight.
-    if (std::is_same_v<T, Date> && rest.size() == 10 && rest[4] != '-') rest.remove_suffix(2);
-    size_t size = std::is_same_v<T, Date> ? rest.size() : date_size(rest);
+    if (rest.size() == 10 && rest[4] != '-') rest.remove_suffix(2);
+    reading.date = TRY(parser.date(rest));
+  } else {
+    size_t size = date_size(rest);
+    if (size < rest.size()) {
+      parts = TRY(parser.time(rest.substr(size + utf8::width(rest[size])), reading));
+    }
     reading.date = TRY(parser.date(rest.substr(0, size)));
-    if (size < rest.size() &&
-        TRY(parser.time(rest.substr(size + utf8::width(rest[size])), reading))) {
-      CivilDate next = CivilDate::from_ordinal(reading.date.ordinal() + 1);
-      reading.date = TRY(checked_date(vm, next.year, next.month, next.day));
+  }
+  if (parts.hour == 24) {
+    if (parts.minute + parts.second + parts.microsecond != 0) {
+      return vm.raise(Exc::ValueError, "minute, second, and microsecond must be 0 when hour is 24");
+    }
+    parts.hour = 0;
+    if constexpr (std::is_same_v<T, DateTime>) {
+      reading.date = TRY(checked_ordinal(vm, reading.date.ordinal() + 1));
     }
   }
+  reading.clock = TRY(checked_clock(vm, parts.hour, parts.minute, parts.second, parts.microsecond));
   return reading;
 }
 

@@ -94,11 +94,6 @@ Outcome time_replace(Vm& vm, Self<Time> self, Field hour, Field minute, Field se
   return replace(vm, self, {}, {}, {}, hour, minute, second, microsecond, zone, fold);
 }
 
-Result<CivilDate> checked_ordinal(Vm& vm, int64_t ordinal) {
-  CivilDate date = CivilDate::from_ordinal(ordinal);
-  return checked_date(vm, date.year, date.month, date.day);
-}
-
 Outcome from_ordinal(Vm& vm, const Type& type, int64_t ordinal) {
   if (ordinal < 1) return vm.raise(Exc::ValueError, "ordinal must be >= 1");
   if (ordinal > INT32_MAX) {

@@ -45,6 +45,11 @@ Result<CivilDate> checked_date(Vm& vm, int64_t year, int64_t month, int64_t day)
                    static_cast<uint8_t>(day)};
 }
 
+Result<CivilDate> checked_ordinal(Vm& vm, int64_t ordinal) {
+  CivilDate date = CivilDate::from_ordinal(ordinal);
+  return checked_date(vm, date.year, date.month, date.day);
+}
+
 Result<CivilDate> checked_iso_date(Vm& vm, int64_t year, int64_t week, int64_t weekday) {
   TRY(check_range(vm, "year", year, kMinYear, kMaxYear));
   int64_t start = iso_year_start(year);
@@ -54,8 +59,7 @@ Result<CivilDate> checked_iso_date(Vm& vm, int64_t year, int64_t week, int64_t w
   if (weekday < 1 || weekday > 7) {
     return vm.raise(Exc::ValueError, "Invalid weekday: {} (range is [1, 7])", weekday);
   }
-  CivilDate date = CivilDate::from_ordinal(start + (week - 1) * 7 + weekday - 1);
-  return checked_date(vm, date.year, date.month, date.day);
+  return checked_ordinal(vm, start + (week - 1) * 7 + weekday - 1);
 }
 
 Result<ClockTime> checked_clock(Vm& vm, int64_t hour, int64_t minute, int64_t second,

@@ -75,6 +75,7 @@ struct FixedZone : Native {
 
 // These check their ranges, raising ValueError.
 Result<CivilDate> checked_date(Vm& vm, int64_t year, int64_t month, int64_t day);
+Result<CivilDate> checked_ordinal(Vm& vm, int64_t ordinal);  // whose year must fit 32 bits
 Result<CivilDate> checked_iso_date(Vm& vm, int64_t year, int64_t week, int64_t weekday);
 Result<ClockTime> checked_clock(Vm& vm, int64_t hour, int64_t minute, int64_t second,
                                 int64_t microsecond, int64_t fold = 0);

@@ -109,8 +109,13 @@ constinit const TypeSpec Repeat::kType = native_type<Repeat>("itertools.repeat",
 
 struct Chain : Native {
   static const TypeSpec kType;
+  // Past this many chains inside each other, as `items = chain(items, more)` makes in a loop, the
+  // prelude takes over, since it needs no native stack.
+  static constexpr uint32_t kDeepest = 32;
+
   const Tuple* iterables;
   uint32_t opened;
+  uint32_t depth;
   Value source;  // empty between iterables
 
   Result<Value> next(Vm& vm) {
@@ -124,7 +129,7 @@ struct Chain : Native {
       source = TRY(iterate(vm, iterables->at(opened++)));
     }
   }
-  void fields(auto& visit) { visit(iterables, opened, source); }
+  void fields(auto& visit) { visit(iterables, opened, depth, source); }
 };
 
 // Whether `iterable` gives a native iterator, now and at any later time.
@@ -137,18 +142,25 @@ Result<bool> is_always_native(Vm& vm, Value iterable) {
   return Failure{};
 }
 
-Result<Value> chain_from_iterable(Vm& vm, Value, Source iterables) {
+Result<Value> start_chain(Vm& vm, Value iterables) {
   return start_adapter(vm, Chain::kType, "_prelude.itertools.chain"_library,
-                       {iterables.iterator, Tuple::empty()});
+                       {iterables, Tuple::empty()});
+}
+
+Outcome chain_from_iterable(Vm& vm, const Type& type, Source iterables) {
+  Value items = TRY(start_chain(vm, iterables.iterator));
+  return type.spec == &Chain::kType ? items : vm.defer(&type, {items});
 }
 
 Result<Value> chain_new(Vm& vm, const Tuple& iterables) {
+  Chain* made = TRY(vm.make<Chain>());
   for (Value iterable : iterables.items()) {
-    if (!TRY(is_always_native(vm, iterable))) {
-      return chain_from_iterable(vm, {}, {TRY(iterate(vm, &iterables))});
+    const Chain* inner = iterable.as<Chain>();
+    if (inner != nullptr && inner->depth >= made->depth) made->depth = inner->depth + 1;
+    if (made->depth > Chain::kDeepest || !TRY(is_always_native(vm, iterable))) {
+      return start_chain(vm, TRY(iterate(vm, &iterables)));
     }
   }
-  Chain* made = TRY(vm.make<Chain>());
   made->iterables = &iterables;
   return made;
 }
@@ -163,7 +175,8 @@ constinit const TypeSpec Chain::kType = native_type<Chain>("itertools.chain", kC
 
 struct Islice : Native {
   static const TypeSpec kType;
-  // Skipping more than this in one step could pile up garbage, so the prelude does it.
+  // Skipping more than this in one step could pile up garbage, so the prelude does it. It also
+  // takes strides over Native sources, where slices of slices would multiply them.
   static constexpr int64_t kLongestSkip = 1024;
 
   Value source;
@@ -210,7 +223,7 @@ Result<Value> islice_new(Vm& vm, Source source, Value first, Value second, Value
   }
   if (stop < start) stop = start;
   if (!is_native_iterator(source.iterator) || start > Islice::kLongestSkip ||
-      stride > Islice::kLongestSkip) {
+      (stride > 1 && source.iterator.is<Native>())) {
     return start_adapter(vm, Islice::kType, "_prelude.itertools.islice"_library,
                          {source.iterator, TRY(make_int(vm, start)), TRY(make_int(vm, stride - 1)),
                           TRY(make_int(vm, stop < Value::kMaxInt ? stop : Value::kMaxInt))});
