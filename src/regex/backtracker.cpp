@@ -441,6 +441,7 @@ inline Backtracker::Position Backtracker::find_candidate(Position from, Position
 }
 
 Result<Backtracker::Outcome> Backtracker::search(Query& query) {
+  const Instruction* run = program_.leading_run;
   for (Position at = begin_ + query.start;;) {
     Position limit = advanced(at, end_, kPiece);
     Position candidate = find_candidate(at, limit);
@@ -448,14 +449,16 @@ Result<Backtracker::Outcome> Backtracker::search(Query& query) {
     at = candidate;
     if (at == limit && at != end_) continue;
     if (static_cast<size_t>(end_ - at) < program_.least_width) return Outcome::NoMatch;
-    if (offset(at) != query.start) query = {query.mode, offset(at), false};
-    if (TRY(attempt(at, query)) == Outcome::Match) return Outcome::Match;
-    if (at == end_) return Outcome::NoMatch;
-    Position after = at + 1;
-    if (program_.leading_run != nullptr) {
-      after = std::max(after, TRY(take(*program_.leading_run, at, 0, SIZE_MAX)));
+    // A run that gives nothing back can be ruled out by the byte after it, without an attempt.
+    bool is_settled = run != nullptr && run->op == Op::PossessiveRun;
+    Position run_end = is_settled ? TRY(take(*run->members, at, 0, SIZE_MAX)) : at;
+    if (!is_settled || may_start(*(run + 1), run_end)) {
+      if (offset(at) != query.start) query = {query.mode, offset(at), false};
+      if (TRY(attempt(at, query)) == Outcome::Match) return Outcome::Match;
+      if (at == end_) return Outcome::NoMatch;
     }
-    at = after;
+    if (run != nullptr && !is_settled) run_end = TRY(take(*run->members, at, 0, SIZE_MAX));
+    at = std::max(at + 1, run_end);
   }
 }
 

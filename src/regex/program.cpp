@@ -277,7 +277,7 @@ class Compiler {
     program.anchored = lead->op == Op::Anchor && lead->anchor == Anchor::TextStart;
     if (lead->op == Op::Literal) program.prefix = {lead->bytes, lead->min};
     if (lead->members != nullptr && lead->max == kUnbounded && !refers_to_groups_) {
-      program.leading_run = lead->members;
+      program.leading_run = lead;
     }
   }
 

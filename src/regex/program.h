@@ -63,9 +63,9 @@ struct Program {
   bool anchored = false;  // a match can only start where the text does
   int sole_first_byte = -1;
   std::string_view prefix;  // every match starts with it
-  // Every match starts with an unbounded run of these. When one attempt fails, so does any that
+  // Every match starts with this unbounded run. When one attempt fails, so does any that
   // starts later in the same run: it could only try positions that were just tried.
-  const CharClass* leading_run = nullptr;
+  const Instruction* leading_run = nullptr;
 };
 
 // `arena` is the one that holds the tree.
