@@ -48,6 +48,8 @@ def write(
                 value = sorted(writer.subject.items())
             else:
                 value = list(writer.subject.items())
+    except RecursionError:
+        raise  # a note for each level would bury the message
     except BaseException as error:
         for container, *key in reversed(writer.trail()):
             part = f"item {key[0]!r}" if key else "object"
