@@ -131,6 +131,9 @@ def _float_root(above: int, below: int) -> float:
 def _decimal_root(above: int, below: int, kind: type) -> _Number:
     from decimal import getcontext
 
+    if not above:
+        return kind("0.0")
+
     scale = 10 ** (getcontext().prec + max(0, below.bit_length() - above.bit_length()) // 6 + 3)
     return kind(_sticky_root(above, below, scale)) / kind(2 * scale)
 
