@@ -49,6 +49,10 @@ Value globals_of(Vm&, const Function& function) {
   return function.code->is_library ? Value::none() : function.code->globals;
 }
 
+bool makes_coroutine(Vm&, const Function& function) {
+  return function.code->shape.kind == CodeKind::Coroutine;
+}
+
 Value calling_module(Vm& vm) {
   const Code* code = guest_frame(vm).code;
   return or_none(code != nullptr ? code->globals->get(*"__name__"_s) : Value());
@@ -70,6 +74,7 @@ constexpr Member kMembers[] = {
     function<pending_annotations>("pending_annotations(function, /)"),
     function<remember_annotations>("remember_annotations(function, annotations, /)"),
     function<globals_of>("globals_of(function, /)"),
+    function<makes_coroutine>("makes_coroutine(function, /)"),
     function<calling_module>("calling_module()"),
     function<calling_line>("calling_line()"),
     function<is_building>("is_building()"),

@@ -22,7 +22,11 @@ def safely(convert: object, value: object, what: str) -> str:
 
 def extract(traceback: object, limit: int | None = None) -> list[tuple[str, int, str, str]]:
     """(filename, line, function, source line) for the first frames, or if negative, the last."""
-    found = frames(traceback)
+    return with_lines(frames(traceback), limit)
+
+
+def with_lines(found: list, limit: int | None = None) -> list[tuple[str, int, str, str]]:
+    """Frames as `_system` describes them, each with its own line in place of the whole source."""
     if limit is not None:
         found = found[:limit] if limit >= 0 else found[limit:]
     lines_by_source = {}

@@ -1,4 +1,5 @@
-import contextlib, io
+import contextlib
+import io
 
 
 def attempt(action):

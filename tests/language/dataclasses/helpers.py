@@ -1,4 +1,5 @@
-import collections, dataclasses as dc
+import collections
+import dataclasses as dc
 
 
 def attempt(action):

@@ -1,4 +1,7 @@
-import copy, dataclasses as dc, pprint, typing
+import copy
+import dataclasses as dc
+import pprint
+import typing
 
 
 def attempt(action):

@@ -1,4 +1,6 @@
-import abc, copy, dataclasses as dc
+import abc
+import copy
+import dataclasses as dc
 from typing import ClassVar
 
 
@@ -22,8 +24,8 @@ class Base:
 
 @dc.dataclass
 class Child(Base):
-    c: "int" = 3
-    shared: "ClassVar[int]" = 1
+    c: int = 3
+    shared: ClassVar[int] = 1
 
 @dc.dataclass(slots=True)
 class Slotted:

@@ -1,4 +1,6 @@
-import dataclasses, enum, json
+import dataclasses
+import enum
+import json
 
 
 def attempt(action):

@@ -1,4 +1,6 @@
-import copy, enum, json
+import copy
+import enum
+import json
 
 
 def attempt(action):

@@ -3,7 +3,7 @@
 from enum._body import EnumDict, auto, member, nonmember
 from enum._classes import Enum, EnumType, label, list_aliases, property
 
-__all__ = [  # noqa: F822
+__all__ = [
     "CONFORM",
     "CONTINUOUS",
     "EJECT",

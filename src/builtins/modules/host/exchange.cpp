@@ -107,6 +107,11 @@ Result<Value> Exchange::take_settled(Vm& vm) {
   return calls;
 }
 
+Result<Dict*> Exchange::cell_state(Vm& vm) {
+  if (cell_state_ == nullptr) cell_state_ = TRY(Dict::make(vm));
+  return cell_state_;
+}
+
 void Exchange::abandon_calls() {
   for (ToolCall* call : calls_) {
     if (call != nullptr) close(*call, ToolCall::State::Cancelled);
@@ -115,11 +120,12 @@ void Exchange::abandon_calls() {
   cancelled_.clear();
   settled_.clear();
   awaited_ = nullptr;
+  cell_state_ = nullptr;
   wait_ = Wait::Nothing;
 }
 
 void Exchange::trace_calls(Tracer& visit) {
-  visit(calls_, cancelled_, forms_, awaited_, settled_, arrivals_);
+  visit(calls_, cancelled_, forms_, awaited_, settled_, cell_state_, arrivals_);
 }
 
 }  // namespace cloche

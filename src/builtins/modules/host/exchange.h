@@ -66,6 +66,8 @@ class Exchange : public Host {
   Outcome sleep(Vm& vm, double seconds);
   Arrivals& arrivals() { return arrivals_; }
   size_t open_calls() const { return open_calls_; }
+  // The library's dict for the running cell, which is dropped however the cell ends.
+  Result<Dict*> cell_state(Vm& vm);
 
  protected:
   enum class Wait : uint8_t { Nothing, Call, AnyCall, Sleep };
@@ -101,6 +103,7 @@ class Exchange : public Host {
   size_t open_calls_ = 0;
   ToolCall* awaited_ = nullptr;
   Buffer<Value> settled_;
+  Dict* cell_state_ = nullptr;
   Arrivals arrivals_;
 };
 

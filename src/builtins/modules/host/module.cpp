@@ -129,6 +129,8 @@ Outcome host_wait(Vm& vm, std::optional<double> timeout) {
 
 Result<size_t> host_open_calls(Vm& vm) { return TRY(Exchange::of(vm))->open_calls(); }
 
+Result<Dict*> host_cell_state(Vm& vm) { return TRY(Exchange::of(vm))->cell_state(vm); }
+
 Result<List*> host_survey(Vm& vm, Value value, const Dict& forms) {
   List* formless = TRY(survey(vm, {&value, 1}, &forms));
   return formless != nullptr ? formless : List::make(vm);
@@ -148,6 +150,7 @@ constexpr Member kMembers[] = {
     function<host_result>("result(call, /)"),
     function<host_wait>("wait(timeout=None, /)"),
     function<host_open_calls>("open_calls()"),
+    function<host_cell_state>("cell_state()"),
     function<host_survey>("survey(value, forms, /)"),
     function<become>("become(blank, made, /)"),
     function<insert_now>("insert(container, key, item, /)"),

@@ -27,15 +27,27 @@ Status system_set_recursion_limit(Vm& vm, int64_t limit) {
   return {};
 }
 
-// (filename, line, function, source) for each frame, the innermost last.
+// (filename, line, function, source)
+Result<Tuple*> describe_frame(Vm& vm, const Code& code, uint32_t line) {
+  Str* source = code.source != nullptr ? code.source : ""_s;
+  return Tuple::of(vm, {code.filename, Value::small_int(line), code.name, source});
+}
+
+// The running frame that is `depth` calls out from the innermost, or None.
+Result<Value> system_caller(Vm& vm, int64_t depth) {
+  if (depth < 0 || depth > vm.highest_recursion_limit) return Value::none();
+  TRY(vm.charge(static_cast<uint64_t>(depth)));
+  FrameView frame = guest_frame(vm, static_cast<size_t>(depth));
+  if (frame.code == nullptr) return Value::none();
+  return TRY(describe_frame(vm, *frame.code, frame.line));
+}
+
+// The innermost frame comes last.
 Result<List*> system_frames(Vm& vm, const Traceback* traceback) {
   List* frames = TRY(List::make(vm));
   for (; traceback != nullptr; traceback = traceback->next) {
-    const Code& code = *traceback->code;
-    Str* source = code.source != nullptr ? code.source : ""_s;
     TRY(vm.charge(4));
-    TRY(frames->items.push(vm, TRY(Tuple::of(vm, {code.filename, Value::small_int(traceback->line),
-                                                  code.name, source}))));
+    TRY(frames->items.push(vm, TRY(describe_frame(vm, *traceback->code, traceback->line))));
   }
   return frames;
 }
@@ -82,6 +94,7 @@ constexpr Member kMembers[] = {
     function<system_exception>("exception()"),
     function<system_get_recursion_limit>("getrecursionlimit()"),
     function<system_set_recursion_limit>("setrecursionlimit(limit, /)"),
+    function<system_caller>("caller(depth, /)"),
     function<system_frames>("frames(traceback, /)"),
     function<system_names_in_scope>("names_in_scope(traceback, /)"),
     function<system_clues>("clues(exception, /)"),

@@ -1,0 +1,70 @@
+"""Coroutines, tasks and the loop that schedules them."""
+
+from asyncio._futures import Future, get_event_loop, get_running_loop, isfuture, set_event_loop
+from asyncio._loop import EventLoop, Handle, TimerHandle, new_event_loop
+from asyncio._runners import Runner, run
+from asyncio._runners import run_top_level as _run_top_level  # noqa: F401
+from asyncio._tasks import (
+    Task,
+    all_tasks,
+    create_task,
+    current_task,
+    ensure_future,
+    gather,
+    iscoroutine,
+    sleep,
+)
+from asyncio.exceptions import BrokenBarrierError, CancelledError, InvalidStateError, TimeoutError
+
+from _core import import_module
+
+# These names are loaded on first use, from the module that stands before them.
+_LATE_NAMES = {
+    name: f"asyncio.{module}"
+    for module, names in {
+        "_adapters": "eager_task_factory iscoroutinefunction to_thread",
+        "_waiting": "ALL_COMPLETED FIRST_COMPLETED FIRST_EXCEPTION as_completed shield wait",
+        "locks": "Barrier BoundedSemaphore Condition Event Lock Semaphore",
+        "queues": "LifoQueue PriorityQueue Queue QueueEmpty QueueFull QueueShutDown",
+        "taskgroups": "TaskGroup",
+        "timeouts": "Timeout timeout timeout_at wait_for",
+    }.items()
+    for name in names.split()
+}
+
+__all__ = [
+    "AbstractEventLoop",
+    "BaseEventLoop",
+    "BrokenBarrierError",
+    "CancelledError",
+    "EventLoop",
+    "Future",
+    "Handle",
+    "InvalidStateError",
+    "Runner",
+    "Task",
+    "TimeoutError",
+    "TimerHandle",
+    "all_tasks",
+    "create_task",
+    "current_task",
+    "ensure_future",
+    "gather",
+    "get_event_loop",
+    "get_running_loop",
+    "iscoroutine",
+    "isfuture",
+    "new_event_loop",
+    "run",
+    "set_event_loop",
+    "sleep",
+]
+__all__ += _LATE_NAMES
+
+AbstractEventLoop = BaseEventLoop = EventLoop
+
+
+def __getattr__(name: str) -> object:
+    if name not in _LATE_NAMES:
+        raise AttributeError(f"module 'asyncio' has no attribute {name!r}")
+    return getattr(import_module(_LATE_NAMES[name]), name)

@@ -1,0 +1,27 @@
+"""Between plain functions, coroutine functions and tasks."""
+
+from asyncio._futures import get_running_loop
+from asyncio._tasks import Task
+from functools import partial
+
+from _classes import FunctionType, MethodType, makes_coroutine
+from _host import Tool
+
+__name__ = "asyncio"
+
+
+async def to_thread(func: object, /, *args: object, **kwargs: object) -> object:
+    """There are no threads: `func` runs in line, once the other ready tasks have had a turn."""
+    return await get_running_loop().run_in_executor(None, lambda: func(*args, **kwargs))
+
+
+def iscoroutinefunction(func: object) -> bool:
+    while isinstance(func, (MethodType, partial)):
+        func = func.__func__ if type(func) is MethodType else func.func
+    if type(func) is Tool:
+        return func.is_async
+    return type(func) is FunctionType and makes_coroutine(func)
+
+
+def eager_task_factory(loop: object, coro: object, **options: object) -> Task:
+    return Task(coro, loop=loop, **{"eager_start": True, **options})
