@@ -1,0 +1,109 @@
+// Runs every program under a folder and compares what it prints with the .out file beside it.
+//
+//   language_tests [--collect-always] FOLDER-OR-FILE
+#include <pthread.h>
+
+#include <algorithm>
+#include <filesystem>
+#include <fstream>
+#include <iostream>
+#include <sstream>
+
+#include "cloche/cloche.h"
+#include "cloche/system_host.h"
+#include "embed/sandbox.h"
+
+namespace {
+
+namespace api = cloche::api;
+namespace fs = std::filesystem;
+
+class RecordingHost : public api::SystemHost {
+ public:
+  void print(api::Stream stream, std::string_view text) override {
+    if (stream == api::Stream::Stdout) printed.append(text);
+  }
+
+  std::string printed;
+};
+
+std::string read(const fs::path& path) {
+  std::ostringstream text;
+  text << std::ifstream(path, std::ios::binary).rdbuf();
+  return text.str();
+}
+
+std::string first_difference(const std::string& expected, const std::string& printed) {
+  std::istringstream wanted_lines(expected);
+  std::istringstream printed_lines(printed);
+  std::string wanted;
+  std::string found;
+  while (wanted == found && (wanted_lines || printed_lines)) {
+    if (!std::getline(wanted_lines, wanted)) wanted = "(the end)";
+    if (!std::getline(printed_lines, found)) found = "(the end)";
+  }
+  return "expected: " + wanted + "\n printed: " + found;
+}
+
+// Empty when the program passes.
+std::string fault_of(const fs::path& program) {
+  constexpr double kSecondsUnderSanitizers = 280;
+  RecordingHost host;
+  api::Session session(host, {.limits = {.time = kSecondsUnderSanitizers}});
+  session.start(read(program), {.filename = program.filename().native(), .last_value = api::LastValue::Drop});
+  api::Progress progress = api::Progress::Waiting;
+  while ((progress = session.advance()) == api::Progress::Waiting) {
+    usleep(static_cast<useconds_t>(session.timeout() * 1e6));
+  }
+  if (progress != api::Progress::Finished) {
+    return std::string(session.error().traceback).append(session.error().message);
+  }
+  std::string expected = read(fs::path(program).replace_extension(".out"));
+  return host.printed == expected ? "" : first_difference(expected, host.printed);
+}
+
+struct Run {
+  std::vector<fs::path> programs;
+  size_t failures = 0;
+};
+
+void* run_all(void* context) {
+  Run& run = *static_cast<Run*>(context);
+  for (const fs::path& program : run.programs) {
+    std::string fault = fault_of(program);
+    if (fault.empty()) continue;
+    std::cout << "FAILED " << program.native() << "\n" << fault << "\n" << std::flush;
+    ++run.failures;
+  }
+  return nullptr;
+}
+
+}  // namespace
+
+int main(int count, char** arguments) {
+  Run run;
+  for (std::string_view argument : std::span(arguments + 1, arguments + count)) {
+    if (argument == "--collect-always") {
+      cloche::Sandbox::collect_always = true;
+    } else if (fs::is_directory(argument)) {
+      for (const fs::path& path : fs::recursive_directory_iterator(argument)) {
+        if (path.extension() == ".py") run.programs.push_back(path);
+      }
+    } else {
+      run.programs.emplace_back(argument);
+    }
+  }
+  std::ranges::sort(run.programs);
+
+  // The smallest stack that the engine promises to fit.
+  constexpr size_t kStackBytes = 512 << 10;
+  pthread_attr_t attributes;
+  pthread_attr_init(&attributes);
+  pthread_attr_setstacksize(&attributes, kStackBytes);
+  pthread_t thread{};
+  if (pthread_create(&thread, &attributes, run_all, &run) != 0) return 2;
+  pthread_join(thread, nullptr);
+
+  std::cout << run.programs.size() - run.failures << " of " << run.programs.size() << " passed\n";
+  return run.failures == 0 && !run.programs.empty() ? 0 : 1;
+}
