@@ -32,3 +32,16 @@ cloche_layer(embed cloche_builtins)
 target_include_directories(cloche_embed PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
 target_compile_features(cloche_embed INTERFACE cxx_std_20)
 add_library(cloche::cloche ALIAS cloche_embed)
+
+# Left to themselves, both compilers merge the loop's indirect jumps into one, which predicts badly,
+# and vectorise copies that are a few values long.
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+  set(loop_options -fno-gcse -fno-crossjumping -fno-tree-vectorize -fno-tree-loop-distribute-patterns
+    --param=max-goto-duplication-insns=32)
+else()
+  set(loop_options -fno-vectorize -fno-slp-vectorize -fno-unroll-loops)
+  if(CMAKE_CXX_COMPILER_ID STREQUAL "Clang" AND CMAKE_CXX_COMPILER_VERSION MATCHES "^(19|20)\\.")
+    list(APPEND loop_options -mllvm=-tail-dup-pred-size=1000 -mllvm=-tail-dup-succ-size=1000)
+  endif()
+endif()
+set_source_files_properties(src/vm/dispatch.cpp PROPERTIES COMPILE_OPTIONS "${loop_options};-fno-lto")

@@ -10,3 +10,9 @@ if(CLOCHE_BUILD_COMMAND)
   target_compile_options(cloche_collecting PRIVATE -fno-rtti)
   target_link_libraries(cloche_collecting PRIVATE cloche_cli)
 endif()
+
+add_executable(language_tests runner/main.cpp)
+target_link_libraries(language_tests PRIVATE cloche::cloche)
+add_test(NAME language COMMAND language_tests ${CMAKE_CURRENT_SOURCE_DIR}/language)
+add_test(NAME language_collecting_always
+  COMMAND language_tests --collect-always ${CMAKE_CURRENT_SOURCE_DIR}/language)

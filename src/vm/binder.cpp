@@ -86,6 +86,18 @@ Status bind_keyword(Vm& vm, const Builtin& builtin, Value* bound, Value name, Va
                   text);
 }
 
+// The usual call: positional arguments, and defaults or nothing for all other parameters.
+bool bind_in_order(const Builtin& builtin, Values arguments, Value* bound) {
+  if (arguments.size() > builtin.positional) return false;
+  const Builtin::Parameter* parameters = builtin.parameters.data();
+  bool is_complete = true;
+  for (size_t i = 0; i < builtin.parameters.size(); ++i) {
+    bound[i] = i < arguments.size() ? arguments[i] : parameters[i].fallback;
+    is_complete = is_complete && !bound[i].is_empty();
+  }
+  return is_complete;
+}
+
 Status bind(Vm& vm, const Builtin& builtin, Values arguments, const Tuple* names, Value* bound) {
   std::span<Builtin::Parameter> parameters = builtin.parameters.span();
   size_t count = arguments.size() - (names != nullptr ? names->size : 0);
@@ -119,7 +131,9 @@ Outcome call_builtin(Vm& vm, const Builtin& builtin, Values arguments, const Tup
   // Left uninitialised, since this is the path of most calls.
   alignas(Value) std::byte storage[Builtin::kMaxParameters * sizeof(Value)];
   auto* bound = reinterpret_cast<Value*>(storage);
-  TRY(bind(vm, builtin, arguments, names, bound));
+  if (names != nullptr || !bind_in_order(builtin, arguments, bound)) {
+    TRY(bind(vm, builtin, arguments, names, bound));
+  }
   return call_bound(vm, builtin, bound);
 }
 

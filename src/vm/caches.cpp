@@ -48,8 +48,8 @@ const Str* storage_name(Vm& vm, const Instance& instance, Value inherited, const
 Way way_for_namespace(Vm& vm, Value object, const Str& name) {
   if (Module* module = object.as<Module>()) {
     Dict::Entry* entry = module->dict->find(name);
-    bool is_overlaid = module->frozen() && vm.find_overlay(*module) != nullptr;
-    return entry == nullptr || is_overlaid ? kUncacheable : shared(module, *module->dict, *entry);
+    bool may_change = !module->frozen() || vm.find_overlay(*module) != nullptr;
+    return entry == nullptr || may_change ? kUncacheable : shared(module, *module->dict, *entry);
   }
   const Type& type = *object.as<Type>();
   Value found = type.lookup(name);
@@ -109,6 +109,7 @@ Result<Value> Machine::load_global(uint32_t index) {
   const Str& name = *state.code->global_names[index];
   const Dict& globals = *state.code->globals;
   Dict::Entry* entry = globals.find(name);
+  bool is_writable = entry != nullptr && !globals.frozen();
   if (entry == nullptr) {
     Value chosen = globals.get(*"__builtins__"_s);
     if (!chosen.is_empty() && !chosen.is<Module>()) {
@@ -119,7 +120,7 @@ Result<Value> Machine::load_global(uint32_t index) {
     if (entry == nullptr) return raise_undefined(*this, name, globals);
   }
   warm(state);
-  state.links()[index].load = &entry->value;
+  state.links()[index] = {entry, entry->key, is_writable};
   return entry->value;
 }
 
@@ -128,14 +129,15 @@ Status Machine::store_global(uint32_t index, Value value) {
   CodeState& state = *frame_->state;
   const Str& name = *state.code->global_names[index];
   Dict& globals = *state.code->globals;
+  Link& link = state.links()[index];
   if (value.is_empty()) {
-    Dict::Entry* entry = globals.find(name);
+    Dict::Entry* entry = link.is_writable && link.is_valid() ? link.entry : globals.find(name);
     return entry != nullptr ? globals.remove(*this, *entry) : raise_undefined(*this, name, globals);
   }
   TRY(globals.set(*this, HashedKey{&name, name.hash()}, value));
   if (Dict::Entry* entry = globals.find(name)) {
     warm(state);
-    state.links()[index] = {&entry->value, &entry->value};
+    link = {entry, entry->key, true};
   }
   return {};
 }

@@ -17,7 +17,7 @@ void open_gap(Value* start, size_t count, size_t distance) {
 }  // namespace
 
 // Carries an outcome through until it is a value on the stack, a new frame or a wait for the host.
-Status Machine::settle(Outcome outcome, Value* base, Delivery delivery) {
+Status Machine::carry_through(Outcome outcome, Value* base, Delivery delivery) {
   for (;;) {
     if (outcome.failed()) return Failure{};
     if (outcome.state() == kEntered) return {};

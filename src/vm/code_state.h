@@ -12,7 +12,10 @@ namespace cloche {
   X(LoadLocalLocal, LoadLocal, LoadLocal)    \
   X(LoadLocalInt, LoadLocal, LoadInt)        \
   X(LoadLocalAttr, LoadLocal, LoadAttr)      \
-  X(StoreLoadLocal, StoreLocal, LoadLocal)   \
+  X(LoadLocalMethod, LoadLocal, LoadMethod) \
+ X(LoadLocalItem, LoadLocal, LoadItem) \
+ X(ReturnLocal, LoadLocal, Return) \
+ X(StoreLoadLocal, StoreLocal, LoadLocal)   \
   X(StoreLocalLocal, StoreLocal, StoreLocal) \
   X(LoadConstItem, LoadConst, LoadItem)      \
   X(AddInt, LoadInt, Add)                    \
@@ -69,10 +72,13 @@ inline const void* cache_key(Value value) {
   return reinterpret_cast<const void*>(static_cast<uintptr_t>(object->kind));
 }
 
-// Where a global's value lives. Null until the instruction has looked it up.
+// Where a global lives, for as long as the entry still has this key.
 struct Link {
-  const Value* load;  // may be among the builtins
-  Value* store;
+  Dict::Entry* entry;  // null until the instruction has looked it up
+  Value key;
+  bool is_writable;  // neither a builtin nor frozen
+
+  bool is_valid() const { return entry != nullptr && entry->key == key; }
 };
 
 // Caches are dropped at every collection, so they keep nothing alive. The Links, the Sites and the

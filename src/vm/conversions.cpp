@@ -218,11 +218,14 @@ Result<int64_t> hash_items(Vm& vm, Values items) {
   constexpr uint64_t kPrime1 = 11400714785074694791U;
   constexpr uint64_t kPrime2 = 14029467366897019727U;
   constexpr uint64_t kPrime5 = 2870177450012600261U;
-  auto level = TRY(vm.descend(" while hashing"));
+  TRY(vm.charge(items.size()));
   uint64_t sum = kPrime5;
   for (Value item : items) {
-    TRY(vm.charge());
-    int64_t code = item.is_small_int() ? hash_int(item.as_small_int()) : TRY(hash(vm, item));
+    int64_t code = item.as_small_int();
+    if (!item.is_small_int() || static_cast<uint64_t>(code) > UINT32_MAX) {
+      auto level = TRY(vm.descend(" while hashing"));
+      code = TRY(hash(vm, item));
+    }
     sum = std::rotl(sum + static_cast<uint64_t>(code) * kPrime2, 31) * kPrime1;
   }
   sum += items.size() ^ (kPrime5 ^ 3527539);

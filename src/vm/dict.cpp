@@ -27,6 +27,25 @@ Result<bool> may_hide_builtin(Vm& vm, Value key) {
   return name->same_text(*"__builtins__"_s) || TRY(builtins_of(vm))->find(*name) != nullptr;
 }
 
+// A quick test for the commonest keys. False says nothing.
+[[gnu::always_inline]] inline bool is_plainly_equal(Value left, Value right) {
+  constexpr size_t kLongestUnmetered = 64;
+  if (left == right) return true;
+  if (left.is<Str>() && right.is<Str>()) {
+    return left.as<Str>()->size <= kLongestUnmetered && left.as<Str>()->same_text(*right.as<Str>());
+  }
+  const Tuple* first = left.as<Tuple>();
+  const Tuple* second = right.as<Tuple>();
+  if (first == nullptr || second == nullptr || first->size != second->size ||
+      first->size > kLongestUnmetered) {
+    return false;
+  }
+  for (size_t i = 0; i < first->size; ++i) {
+    if (first->items()[i] != second->items()[i]) return false;
+  }
+  return true;
+}
+
 // The slots of an index that a hash may occupy. High bits come in gradually, so that runs of
 // integers keep their locality and multiples of the table's size still spread.
 class Probe {
@@ -74,11 +93,12 @@ template <class Visit>
     }
     return nullptr;
   }
-  // A slot holds a position plus one. It stays when its entry is removed.
+  uint32_t tag = tag_of(hash);
   for (Probe slots(hash, mask_);; slots.advance()) {
     uint32_t slot = index()[slots.at()];
     if (slot == 0) return nullptr;
-    Entry& entry = entries_[slot - 1];
+    if ((slot & ~mask_) != tag) continue;
+    Entry& entry = entries_[(slot & mask_) - 1];
     if (entry.hash == hash && entry.live() && visit(entry)) return &entry;
   }
 }
@@ -89,7 +109,7 @@ size_t Dict::add_to_index(int64_t hash, uint32_t position) {
   size_t collisions = 0;
   Probe slots(hash, mask_);
   for (; index()[slots.at()] != 0; slots.advance()) ++collisions;
-  index()[slots.at()] = position + 1;
+  index()[slots.at()] = tag_of(hash) | (position + 1);
   return collisions;
 }
 
@@ -166,7 +186,7 @@ Result<Dict::Entry*> Dict::find_slowly(Vm& vm, const HashedKey& key) const {
 
 Result<Dict::Entry*> Dict::find(Vm& vm, const HashedKey& key) const {
   Entry* first = probe(key.hash, [](const Entry&) { return true; });
-  if (first == nullptr || first->key == key.key) return first;
+  if (first == nullptr || is_plainly_equal(first->key, key.key)) return first;
   return find_slowly(vm, key);
 }
 
@@ -219,12 +239,10 @@ Status Dict::remove(Vm& vm, Entry& entry) {
   TRY(vm.check_writable(*this));
   entry.key = entry.value = Value();
   --size_;
-  uint32_t used_before = used_;
+  
   while (used_ > 0 && !entries_[used_ - 1].live()) --used_;
   first_ = std::min(first_, used_);
   while (first_ < used_ && !entries_[first_].live()) ++first_;
-  // A link to a removed entry reads as unbound, but only until another name takes its place.
-  if ((flags & kIsGlobals) != 0 && used_ != used_before) vm.forget_caches();
   return {};
 }
 

@@ -91,7 +91,8 @@ struct Dict : Object {
       return nullptr;
     }
     const Str* text = key.as<Str>();
-    uint32_t slot = index()[(text != nullptr ? text->known_hash : key.as_small_int()) & mask_];
+    if (text == nullptr && !key.is_small_int()) return nullptr;
+    uint32_t slot = index()[(text != nullptr ? text->known_hash : key.as_small_int()) & mask_] & mask_;
     return slot != 0 && entries_[slot - 1].key == key ? &entries_[slot - 1] : nullptr;
   }
   // Empty when absent.
@@ -118,6 +119,9 @@ struct Dict : Object {
   // A table this small has no index and is searched from the front.
   static constexpr uint32_t kLargestUnindexed = 8;
 
+  // A slot of the index holds a position plus one, under a tag that saves fetching the entries of
+  // other hashes. It stays when its entry is removed.
+  uint32_t tag_of(int64_t hash) const { return static_cast<uint32_t>(hash) & ~mask_; }
   uint32_t* index() const { return reinterpret_cast<uint32_t*>(entries_ + capacity_); }
   template <class Visit>
   Entry* probe(int64_t hash, Visit visit) const;

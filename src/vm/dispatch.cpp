@@ -200,17 +200,22 @@ StoreCell: {
   NEXT();
 }
 LoadGlobal: {
-  const Value* place = state->links()[ARGUMENT()].load;
-  if (place == nullptr || place->is_empty()) goto slow;
-  *sp++ = *place;
+  const Link& link = state->links()[ARGUMENT()];
+  if (!link.is_valid()) [[unlikely]] goto slow;
+  *sp++ = link.entry->value;
   NEXT();
 }
 StoreGlobal: {
-  Value* place = state->links()[ARGUMENT()].store;
-  if (place == nullptr || place->is_empty()) goto slow;
-  *place = *--sp;
+  const Link& link = state->links()[ARGUMENT()];
+  if (!link.is_writable || link.entry->key != link.key) [[unlikely]] goto slow;
+  link.entry->value = *--sp;
   NEXT();
 }
+LoadIntrinsic:
+  *sp = Value::from_bits(__atomic_load_n(&kIntrinsics[ARGUMENT()].known, __ATOMIC_ACQUIRE));
+  if (sp->is_empty()) goto slow;
+  ++sp;
+  NEXT();
 JumpIfFound:
   if (sp[-1].is_missing()) {
     --sp;
@@ -230,6 +235,9 @@ LoadAttr: {
   sp[-1] = found;
   NEXT();
 }
+LoadLocalMethod:
+  PUSH_LOCAL();
+  THEN(LoadMethod);
 LoadMethod: {
   Value object = sp[-1];
   const Site::Way* way = state->sites[ARGUMENT()].find(cache_key(object));
@@ -248,6 +256,9 @@ StoreAttr:
   if (!fast::set_attribute(state->sites[ARGUMENT()], sp[-1], sp[-2])) goto slow;
   sp -= 2;
   NEXT();
+LoadLocalItem:
+  PUSH_LOCAL();
+  THEN(LoadItem);
 LoadConstItem: {
   Value result = fast::item(sp[-1], state->constants[ARGUMENT()]);
   if (result.is_empty()) goto LoadConst;
@@ -298,6 +309,16 @@ Not: {
   sp[-1] = Value::boolean(!answer);
   NEXT();
 }
+In: {
+  SAVE();
+  Outcome outcome = contains(*this, sp[-1], sp[-2]);
+  sp -= 2;
+  if (outcome.done() && !attention_) [[likely]] {
+    ANSWER(outcome.value().is_true());
+  }
+  if (!settle(outcome, sp, Delivery::Push).ok()) goto failed;
+  goto safe_point;
+}
 Is: {
   bool answer = sp[-2] == sp[-1];
   sp -= 2;
@@ -318,22 +339,32 @@ Loop:
     frame_->ip -= ARGUMENT();
     goto safe_point;
   }
-  ip -= ARGUMENT();
-  NEXT();
+    ip -= ARGUMENT();
+  if (op_of(*ip) != Op::ForIter) NEXT();
+  word = *ip++;
 ForIter: {
   Value item;
-  if (auto* numbers = sp[-1].as<RangeIterator>()) {
+  if (auto* numbers = fast::as<RangeIterator>(sp[-1])) {
     item = step(*numbers);
-  } else if (auto* list = sp[-1].as<ListIterator>()) {
+  } else if (auto* list = fast::as<ListIterator>(sp[-1])) {
     item = step(*list);
-  } else if (auto* tuple = sp[-1].as<TupleIterator>()) {
+  } else if (auto* tuple = fast::as<TupleIterator>(sp[-1])) {
     item = step(*tuple);
-  } else {
+    } else if (fast::as<Generator>(sp[-1]) != nullptr) {
     goto resume;
+  } else {
+    SAVE();
+    Result<Value> next = next_native(*this, sp[-1]);
+    if (!next.ok()) goto failed;
+    item = next.take();
   }
   if (item.is_empty()) [[unlikely]] {
     --sp;
     ip += ARGUMENT();
+    NEXT();
+  }
+    if (op_of(*ip) == Op::StoreLocal || quick_op_of(*ip) == QuickOp::StoreLoadLocal) {
+    locals[argument_of(*ip++)] = item;
     NEXT();
   }
   *sp++ = item;
@@ -347,8 +378,8 @@ ForIter: {
    !attention_)
 
 resume: {
-  Generator* generator = sp[-1].as<Generator>();
-  if (generator == nullptr || generator->state != Generator::State::Yielded) goto slow;
+  Generator* generator = fast::as<Generator>(sp[-1]);
+  if (generator->state != Generator::State::Yielded) goto slow;
   CodeState* callee = known_state(*generator->function->code);
   if (callee == nullptr || !HAS_ROOM(callee, sp)) goto slow;
   frame_->ip = ip;
@@ -399,7 +430,7 @@ ListAppend: {
   NEXT();
 }
 Unpack: {
-  const Tuple* tuple = sp[-1].as<Tuple>();
+  const Tuple* tuple = fast::as<Tuple>(sp[-1]);
   if (tuple == nullptr || tuple->size != ARGUMENT()) goto slow;
   --sp;
   for (uint32_t i = tuple->size; i-- > 0;) *sp++ = tuple->items()[i];
@@ -421,7 +452,7 @@ CallMethod: {
 Call: {
   uint32_t count = ARGUMENT();
   Value* arguments = sp - count;
-  if (const Function* function = arguments[-1].as<Function>()) {
+  if (const Function* function = fast::as<Function>(arguments[-1])) {
     CodeState* callee = known_state(*function->code);
     if (callee == nullptr || callee->arity != count || !HAS_ROOM(callee, arguments) ||
         meter_.tick())
@@ -436,7 +467,7 @@ Call: {
     while (sp != locals + callee->local_count) *sp++ = Value();
     NEXT();
   }
-  const Builtin* builtin = arguments[-1].as<Builtin>();
+  const Builtin* builtin = fast::as<Builtin>(arguments[-1]);
   if (builtin == nullptr) goto slow;
   SAVE();
   meter_.spend(1);
@@ -451,6 +482,10 @@ Call: {
   if (!settle(outcome, arguments - 1, Delivery::Push).ok()) goto failed;
   goto safe_point;
 }
+
+ReturnLocal:
+  PUSH_LOCAL();
+  word = *ip++;
 Return:
   if (frame_->generator != nullptr) goto slow;
   if (frame_->delivery == Delivery::Push) [[likely]] {
@@ -474,8 +509,8 @@ Halt:
   // --- Everything else ---
 
   // clang-format off
-LoadIntrinsic: DeleteLocal: MakeCell: DeleteCell: DeleteGlobal: FindName: DeleteAttr: DeleteItem:
-MatrixMultiply: Positive: Invert: In: GetIter: BuildList: BuildSet: BuildDict: BuildSlice:
+DeleteLocal: MakeCell: DeleteCell: DeleteGlobal: FindName: DeleteAttr: DeleteItem:
+MatrixMultiply: Positive: Invert: GetIter: BuildList: BuildSet: BuildDict: BuildSlice:
 BuildString: SetAdd: DictAdd: Format: FormatWithSpec: MakeFunction: SetFunctionPart: CallNamed:
 CallMethodNamed: CallSpread: MakeGenerator: GetDelegate: GetAwaitable: Delegate: Raise: Reraise:
 BeginHandling: EndHandling: MatchException:

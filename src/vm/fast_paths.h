@@ -9,6 +9,13 @@
 
 namespace cloche::fast {
 
+// Value::as(), for an operand: none is ever empty.
+template <class T>
+CLOCHE_INLINE T* as(Value operand) {
+  if (operand.is_empty()) __builtin_unreachable();
+  return operand.as<T>();
+}
+
 CLOCHE_INLINE bool both_ints(Value left, Value right) {
   return __builtin_expect(static_cast<long>(left.bits() & right.bits() & 1), 1) != 0;
 }
@@ -128,8 +135,8 @@ CLOCHE_INLINE bool compare_numbers(Value left, Value right, bool& answer, Test t
 
 CLOCHE_INLINE bool equal_texts(Value left, Value right, bool& answer) {
   constexpr size_t kLongestUnmetered = 256;
-  const Str* first = left.as<Str>();
-  const Str* second = right.as<Str>();
+  const Str* first = as<Str>(left);
+  const Str* second = as<Str>(right);
   if (first == nullptr || second == nullptr || first->size > kLongestUnmetered) return false;
   answer = first == second ||
            (first->size == second->size &&
@@ -142,9 +149,9 @@ CLOCHE_INLINE bool truth(Value value, bool& answer) {
     answer = value.is_true();
   } else if (value.is_small_int() || value.is_none()) {
     answer = value != Value::small_int(0) && !value.is_none();
-  } else if (const List* list = value.as<List>()) {
+  } else if (const List* list = as<List>(value)) {
     answer = !list->items.empty();
-  } else if (const Str* text = value.as<Str>()) {
+  } else if (const Str* text = as<Str>(value)) {
     answer = text->size != 0;
   } else {
     return false;
@@ -160,25 +167,28 @@ CLOCHE_INLINE Value* item_at(std::span<Value> items, Value index) {
 }
 
 CLOCHE_INLINE Value item(Value object, Value key) {
-  if (const Dict* dict = object.as<Dict>()) {
+  if (const Dict* dict = as<Dict>(object)) {
     const Dict::Entry* entry = dict->find_identical(key);
     return entry != nullptr ? entry->value : Value();
   }
   if (!key.is_small_int()) return {};
   const Value* found = nullptr;
-  if (const List* list = object.as<List>()) {
+  if (const List* list = as<List>(object)) {
     found = item_at(list->items.span(), key);
-  } else if (const Tuple* tuple = object.as<Tuple>()) {
+  } else if (const Tuple* tuple = as<Tuple>(object)) {
     found = item_at(tuple->items(), key);
+  } else if (const Str* text = as<Str>(object)) {
+    auto index = static_cast<uint64_t>(key.as_small_int());
+    if (index < text->size && text->is_ascii()) return Str::ascii(text->data[index]);
   }
   return found != nullptr ? *found : Value();
 }
 
 CLOCHE_INLINE bool set_item(Value object, Value key, Value value) {
   Value* place = nullptr;
-  if (List* list = object.as<List>(); list != nullptr && key.is_small_int()) {
+  if (List* list = as<List>(object); list != nullptr && key.is_small_int()) {
     place = item_at(list->items.span(), key);
-  } else if (Dict* dict = object.as<Dict>()) {
+  } else if (Dict* dict = as<Dict>(object)) {
     if (Dict::Entry* entry = dict->find_identical(key)) place = &entry->value;
   }
   if (place == nullptr || object.object()->frozen()) return false;
@@ -198,7 +208,7 @@ CLOCHE_INLINE Value attribute(const Site::Way* way, Value object) {
 }
 
 CLOCHE_INLINE bool set_attribute(const Site& site, Value object, Value value) {
-  Instance* instance = object.as<Instance>();
+  Instance* instance = as<Instance>(object);
   if (instance == nullptr || instance->frozen()) return false;
   const Site::Way* way = site.find(instance->shape);
   if (way == nullptr) return false;

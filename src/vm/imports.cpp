@@ -1,4 +1,6 @@
 // Finding modules, and library objects by name.
+#include <algorithm>
+
 #include "vm/internal.h"
 
 namespace cloche {
@@ -18,11 +20,11 @@ bool is_private(std::string_view name) {
 }  // namespace
 
 const ModuleSpec* Library::find_module(std::string_view name) const {
+  std::span<const ModuleSpec> sorted = *source_modules;
+  auto found = std::ranges::lower_bound(sorted, name, {}, &ModuleSpec::name);
+  if (found != sorted.end() && found->name == name) return &*found;
   for (const ModuleSpec* spec : native_modules) {
     if (spec->name == name) return spec;
-  }
-  for (const ModuleSpec& spec : *source_modules) {
-    if (spec.name == name) return &spec;
   }
   return nullptr;
 }

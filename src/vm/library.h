@@ -157,7 +157,7 @@ struct Library {
   const TypeSpec* const* core_types;                  // by CoreType
   const TypeSpec* exceptions;                         // by Exc
   std::span<const ModuleSpec* const> native_modules;  // `builtins` first
-  const std::span<const ModuleSpec>* source_modules;
+  const std::span<const ModuleSpec>* source_modules;  // sorted by name
 
   const ModuleSpec* find_module(std::string_view name) const;
 };

@@ -95,7 +95,13 @@ class Machine final : public Vm {
   Result<bool> attend();
 
   // calls.cpp
-  Status settle(Outcome outcome, Value* base, Delivery delivery);
+  [[gnu::always_inline]] Status settle(Outcome outcome, Value* base, Delivery delivery) {
+    if (!outcome.done() || delivery > Delivery::Discard) return carry_through(outcome, base, delivery);
+    if (delivery == Delivery::Push) *base++ = outcome.value();
+    sp_ = base;
+    return {};
+  }
+  Status carry_through(Outcome outcome, Value* base, Delivery delivery);
   Outcome take_request(Outcome::State state, Value*& base, Delivery& delivery);
   Outcome begin_call(Value*& base, size_t count, const Tuple* names, Delivery& delivery);
   Outcome enter_function(Value*& base, size_t count, const Tuple* names, Delivery delivery);

@@ -35,7 +35,8 @@ Tuple* Tuple::empty() { return &empty_tuple; }
 
 Result<Tuple*> Tuple::make(Vm& vm, Values items) {
   Tuple* tuple = TRY(uninitialized_tuple(vm, items.size()));
-  std::ranges::copy(items, tuple->items().begin());
+  Value* to = tuple->items().data();
+  for (Value item : items) *to++ = item;
   return tuple;
 }
 

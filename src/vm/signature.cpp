@@ -67,6 +67,9 @@ Status read_parameters(Vm& vm, Builtin& builtin, std::string_view list) {
     size_t equals = text.find('=');
     Builtin::Parameter parameter{TRY(Str::make(vm, text.substr(0, equals))), {}};
     if (equals != text.npos) parameter.fallback = TRY(read_default(vm, text.substr(equals + 1)));
+    if (text.starts_with('*')) {
+      parameter.fallback = text.starts_with("**") ? Value::none() : Tuple::empty();
+    }
     TRY(builtin.parameters.push(vm, parameter));
     if (past_star) continue;
     ++builtin.positional;

@@ -120,6 +120,8 @@ Result<std::span<const uint32_t>> offset_table(Vm& vm, const Str& text) {
 
 }  // namespace
 
+constinit Str* const kAsciiCharacters = ascii_characters.data();
+
 Result<Str*> Str::allocate(Vm& vm, uint64_t size, uint64_t length) {
   return allocate_chars<Str>(vm, size, length);
 }
@@ -128,7 +130,7 @@ Result<Str*> Str::make(Vm& vm, std::string_view text) { return make(vm, text, ut
 
 Result<Str*> Str::make(Vm& vm, std::string_view text, size_t length) {
   if (text.empty()) return ""_s;
-  if (text.size() == 1) return &ascii_characters[text[0] & 0x7F];
+  if (text.size() == 1) return ascii(text[0]);
   Str* made = TRY(allocate_chars<Str>(vm, text.size(), length));
   std::memcpy(made->writable(), text.data(), text.size());
   return made;
@@ -185,7 +187,7 @@ Result<Str*> Str::substring(Vm& vm, size_t start, size_t end) const {
 
 Result<Str*> Str::character(Vm& vm, size_t index) const {
   CLOCHE_CHECK(index < length);
-  if (is_ascii()) return &ascii_characters[data[index] & 0x7F];
+  if (is_ascii()) return ascii(data[index]);
   size_t offset = TRY(offset_of(vm, index));
   return make(vm, {data + offset, utf8::width(data[offset])}, 1);
 }

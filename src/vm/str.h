@@ -80,6 +80,7 @@ struct Str : Chars {
   // Faster where the number of code points is known.
   static Result<Str*> make(Vm& vm, std::string_view text, size_t length);
   static Result<Str*> allocate(Vm& vm, uint64_t size, uint64_t length);
+  static Str* ascii(char character);
   static Result<Str*> from_code_point(Vm& vm, char32_t point);
   // Amortised O(right) when `left` is itself the result of a concatenation.
   static Result<Str*> concat(Vm& vm, const Str& left, const Str& right);
@@ -102,6 +103,11 @@ struct Bytes : Chars {
   static Result<Bytes*> allocate(Vm& vm, uint64_t size);
   static Result<Bytes*> concat(Vm& vm, const Bytes& left, const Bytes& right);
 };
+
+// The 128 strings of one ASCII character.
+extern Str* const kAsciiCharacters;
+
+inline Str* Str::ascii(char character) { return kAsciiCharacters + (character & 0x7F); }
 
 // A frozen string over ASCII text that lives for ever.
 constexpr Str constant_str(std::string_view text) {

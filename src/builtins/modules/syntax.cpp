@@ -88,12 +88,15 @@ Result<Tuple*> context_methods(Vm& vm, Value manager, bool is_async) {
 // --- Patterns. Each gives the parts of the subject for the subpatterns, or None. ---
 
 // Whether only its abstract base classes can tell if this is a sequence or a mapping.
-bool may_be_container(Value subject) { return subject.is<Instance>() || subject.is<Native>(); }
+bool may_be_container(Vm& vm, Value subject) {
+  return (subject.is<Instance>() || subject.is<Native>()) &&
+         !vm.type_of(subject).slot(vm, Slot::GetItem).is_empty();
+}
 
 // `star` is the position of the starred subpattern, or negative.
 Result<Value> match_sequence(Vm& vm, Value subject, int64_t count, int64_t star, bool keeps_rest) {
   if (!subject.is<List>() && !subject.is<Tuple>()) {
-    if (may_be_container(subject)) return vm.needs_guest();
+    if (may_be_container(vm, subject)) return vm.needs_guest();
     return Value::none();
   }
   Values items = items_of(subject);
@@ -108,7 +111,7 @@ Result<Value> match_sequence(Vm& vm, Value subject, int64_t count, int64_t star,
 
 Result<Value> match_mapping(Vm& vm, Value subject, const Tuple& keys, bool keeps_rest) {
   const Dict* dict = subject.as<Dict>();
-  if (dict == nullptr && !may_be_container(subject)) return Value::none();
+  if (dict == nullptr && !may_be_container(vm, subject)) return Value::none();
   if (dict == nullptr || keeps_rest) return vm.needs_guest();
   if (dict->size() < keys.size) return Value::none();
   Tuple* values = TRY(Tuple::allocate(vm, keys.size));
