@@ -11,10 +11,18 @@ namespace cloche {
 #define LOAD() (ip = frame_->ip, sp = sp_, locals = frame_->locals, state = frame_->state)
 #define ARGUMENT() argument_of(word)
 
-#if defined(__GNUC__)
-#define NEXT() goto* kTargets[(word = *ip++) & 0xFF]
-#else
+#if !defined(__GNUC__)
 #define NEXT() goto dispatch
+#elif defined(__clang__) && !defined(__wasm__)
+// An asm that differs at each site keeps Clang from merging all these jumps into one.
+#define NEXT()                                                                 \
+  do {                                                                         \
+    const void* target = kTargets[(word = *ip++) & 0xFF];                      \
+    asm volatile("" : "+r"(target), "+r"(word) : "i"(__COUNTER__) : "memory"); \
+    goto* target;                                                              \
+  } while (false)
+#else
+#define NEXT() goto* kTargets[(word = *ip++) & 0xFF]
 #endif
 
 // Goes on to the second instruction of a fused pair, which is known.
@@ -201,13 +209,15 @@ StoreCell: {
 }
 LoadGlobal: {
   const Link& link = state->links()[ARGUMENT()];
-  if (!link.is_valid()) [[unlikely]] goto slow;
+  if (!link.is_valid()) [[unlikely]]
+    goto slow;
   *sp++ = link.entry->value;
   NEXT();
 }
 StoreGlobal: {
   const Link& link = state->links()[ARGUMENT()];
-  if (!link.is_writable || link.entry->key != link.key) [[unlikely]] goto slow;
+  if (!link.is_writable || link.entry->key != link.key) [[unlikely]]
+    goto slow;
   link.entry->value = *--sp;
   NEXT();
 }
@@ -339,7 +349,7 @@ Loop:
     frame_->ip -= ARGUMENT();
     goto safe_point;
   }
-    ip -= ARGUMENT();
+  ip -= ARGUMENT();
   if (op_of(*ip) != Op::ForIter) NEXT();
   word = *ip++;
 ForIter: {
@@ -350,7 +360,7 @@ ForIter: {
     item = step(*list);
   } else if (auto* tuple = fast::as<TupleIterator>(sp[-1])) {
     item = step(*tuple);
-    } else if (fast::as<Generator>(sp[-1]) != nullptr) {
+  } else if (fast::as<Generator>(sp[-1]) != nullptr) {
     goto resume;
   } else {
     SAVE();
@@ -363,7 +373,7 @@ ForIter: {
     ip += ARGUMENT();
     NEXT();
   }
-    if (op_of(*ip) == Op::StoreLocal || quick_op_of(*ip) == QuickOp::StoreLoadLocal) {
+  if (op_of(*ip) == Op::StoreLocal || quick_op_of(*ip) == QuickOp::StoreLoadLocal) {
     locals[argument_of(*ip++)] = item;
     NEXT();
   }

@@ -32,6 +32,14 @@ Outcome get_item(Vm& vm, Value object, Value key) {
     return text->character(vm,
                            TRY(wrap_index(vm, key.as_small_int(), text->length, "string index")));
   }
+  if (const Str* text = object.as<Str>(); text != nullptr && key.is<Slice>() && text->is_ascii()) {
+    const Slice& bounds = *key.as<Slice>();
+    if (bounds.step.is_none() && !bounds.start.is_object() && !bounds.stop.is_object()) {
+      SliceRange range = TRY(bounds.resolve(vm, text->size));
+      auto start = static_cast<size_t>(range.start);
+      return text->substring(vm, start, start + range.count);
+    }
+  }
   const Type& type = vm.type_of(object);
   Value method = special(vm, type, Slot::GetItem);
   if (const Dict* dict = plain_dict(vm, object, method, Slot::GetItem)) {

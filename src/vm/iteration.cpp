@@ -125,6 +125,12 @@ Result<Value> iterate(Vm& vm, Value iterable) {
 
 Result<Value> drain(Vm& vm, Value iterable) {
   if (iterable.is<List>() || iterable.is<Tuple>()) return iterable;
+  if (const Str* text = iterable.as<Str>(); text != nullptr && text->is_ascii()) {
+    List* characters = TRY(List::make(vm));
+    TRY(vm.charge(text->size));
+    std::ranges::transform(text->view(), TRY(characters->items.extend(vm, text->size)), Str::ascii);
+    return characters;
+  }
   Outcome source = get_iterator(vm, iterable);
   if (source.failed()) return Failure{};
   if (!source.done() || !is_native_iterator(source.value())) {

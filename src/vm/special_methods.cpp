@@ -6,15 +6,16 @@ namespace {
 
 Outcome call_with_self(Vm& vm, const Builtin& builtin, Value self, Values rest,
                        const Tuple* names) {
-  Vec<Value, 6> arguments(vm.meter());
-  Value* to = TRY(arguments.extend(1 + rest.size()));
-  *to++ = self;
-  for (Value argument : rest) *to++ = argument;
   auto level = TRY(vm.descend(" while calling a Python object"));
-  if (names == nullptr && arguments.size() == builtin.positional &&
+  if (names == nullptr && rest.size() <= 2 && 1 + rest.size() == builtin.positional &&
       builtin.positional == builtin.parameters.size()) {
-    return call_bound(vm, builtin, arguments.data());
+    Value arguments[] = {self, rest.empty() ? self : rest.front(),
+                         rest.empty() ? self : rest.back()};
+    return call_bound(vm, builtin, arguments);
   }
+  Vec<Value, 6> arguments(vm.meter());
+  TRY(arguments.push(self));
+  TRY(arguments.append(rest));
   return call_builtin(vm, builtin, arguments.span(), names);
 }
 

@@ -9,7 +9,7 @@
 #include <iostream>
 #include <sstream>
 
-#include "cloche/cloche.h"
+#include "cloche/session.h"
 #include "cloche/system_host.h"
 #include "embed/sandbox.h"
 
@@ -50,7 +50,8 @@ std::string fault_of(const fs::path& program) {
   constexpr double kSecondsUnderSanitizers = 280;
   RecordingHost host;
   api::Session session(host, {.limits = {.time = kSecondsUnderSanitizers}});
-  session.start(read(program), {.filename = program.filename().native(), .last_value = api::LastValue::Drop});
+  session.start(read(program),
+                {.filename = program.filename().native(), .last_value = api::LastValue::Drop});
   api::Progress progress = api::Progress::Waiting;
   while ((progress = session.advance()) == api::Progress::Waiting) {
     usleep(static_cast<useconds_t>(session.timeout() * 1e6));
