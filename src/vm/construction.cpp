@@ -51,7 +51,7 @@ Outcome initialize(Vm& vm, Type& type, Value instance, Values arguments, const T
 }
 
 bool is_plainly_constructed(Vm& vm, const Type& type) {
-  return type.flags == 0 && type.layout == &vm.type(CoreType::Object) &&
+  return (type.flags & Type::kIsAbstract) == 0 && type.layout == &vm.type(CoreType::Object) &&
          has_default(vm, type, Slot::New) && type.slot(vm, Slot::Init).is<Function>();
 }
 

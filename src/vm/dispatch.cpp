@@ -25,6 +25,13 @@ namespace cloche {
 #define NEXT() goto* kTargets[(word = *ip++) & 0xFF]
 #endif
 
+#define RETURN_TO(caller)    \
+  frame_ = (caller);         \
+  ip = (caller)->ip;         \
+  locals = (caller)->locals; \
+  state = (caller)->state;   \
+  NEXT()
+
 // Goes on to the second instruction of a fused pair, which is known.
 #define THEN(name) \
   word = *ip++;    \
@@ -389,33 +396,34 @@ ForIter: {
 
 resume: {
   Generator* generator = fast::as<Generator>(sp[-1]);
-  if (generator->state != Generator::State::Yielded) goto slow;
-  CodeState* callee = known_state(*generator->function->code);
+  if (generator->state > Generator::State::Yielded) goto slow;
+  CodeState* callee = generator->code_state;
   if (callee == nullptr || !HAS_ROOM(callee, sp)) goto slow;
-  frame_->ip = ip;
-  locals = sp + 1;
-  state = callee;
-  frame_[1] = {callee,
-               nullptr,
-               locals,
-               nullptr,
-               frame_->depth + callee->depth_cost,
-               Delivery::Discard,
-               Resumer::ForIter};
-  sp = wake(*generator, *++frame_, Value::none());
-  ip = frame_->ip;
+  Frame* frame = frame_ + 1;
+  frame[-1].ip = ip;
+  frame->state = state = callee;
+  frame->locals = locals = sp + 1;
+  frame->depth = frame[-1].depth + callee->depth_cost;
+  frame->delivery = Delivery::Discard;
+  frame->resumer = Resumer::ForIter;
+  frame_ = frame;
+  ip = callee->instructions + generator->position;
+  sp = wake(*generator, *frame, Value::none());
+  if (op_of(*ip) == Op::Pop) {
+    --sp;
+    ++ip;
+  }
   NEXT();
 }
 Yield: {
-  if (frame_->resumer != Resumer::ForIter) goto slow;
+  Frame* frame = frame_;
+  if (frame->resumer != Resumer::ForIter) goto slow;
   Value item = *--sp;
-  frame_->ip = ip;
-  park(*frame_, sp, Generator::State::Yielded);
+  frame->ip = ip;
+  park(*frame, sp, Generator::State::Yielded);
   locals[-1] = item;
-  sp_ = locals;
-  --frame_;
-  LOAD();
-  NEXT();
+  sp = locals;
+  RETURN_TO(frame - 1);
 }
 
   // --- Building ---
@@ -467,13 +475,16 @@ Call: {
     if (callee == nullptr || callee->arity != count || !HAS_ROOM(callee, arguments) ||
         meter_.tick())
       goto slow;
-    frame_->ip = ip;
-    state = callee;
-    locals = arguments;
+    Frame* frame = frame_ + 1;
+    frame[-1].ip = ip;
+    frame->state = state = callee;
+    frame->locals = locals = arguments;
+    frame->generator = nullptr;
+    frame->depth = frame[-1].depth + callee->depth_cost;
+    frame->delivery = Delivery::Push;
+    frame->resumer = Resumer::Send;
+    frame_ = frame;
     ip = callee->instructions;
-    frame_[1] = {callee,         ip,           locals, nullptr, frame_->depth + callee->depth_cost,
-                 Delivery::Push, Resumer::Send};
-    ++frame_;
     while (sp != locals + callee->local_count) *sp++ = Value();
     NEXT();
   }
@@ -496,21 +507,19 @@ Call: {
 ReturnLocal:
   PUSH_LOCAL();
   word = *ip++;
-Return:
-  if (frame_->generator != nullptr) goto slow;
-  if (frame_->delivery == Delivery::Push) [[likely]] {
+Return: {
+  Frame* frame = frame_;
+  if (frame->generator != nullptr) goto slow;
+  if (frame->delivery == Delivery::Push) [[likely]] {
     locals[-1] = sp[-1];
     sp = locals;
-  } else if (frame_->delivery == Delivery::Init && sp[-1].is_none()) {
+  } else if (frame->delivery == Delivery::Init && sp[-1].is_none()) {
     sp = locals - 1;
   } else {
     goto slow;
   }
-  --frame_;
-  ip = frame_->ip;
-  locals = frame_->locals;
-  state = frame_->state;
-  NEXT();
+  RETURN_TO(frame - 1);
+}
 Halt:
   result_ = sp[-1];
   release_stacks();

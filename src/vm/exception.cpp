@@ -112,12 +112,7 @@ bool Vm::catch_exception(Exc kind) {
 }
 
 Value Vm::handled() const {
-  Value exception = handled_;
-  for (Generator* generator = running_generator_; generator != nullptr && exception.is_none();
-       generator = generator->outer) {
-    exception = generator->handled;
-  }
-  return exception;
+  return handled_.is_none() && inside_handler_ != nullptr ? inside_handler_->handled : handled_;
 }
 
 }  // namespace cloche

@@ -97,15 +97,17 @@ struct Generator : Object {
   uint32_t position;  // of the next instruction
   uint32_t saved;     // how many slots are in use
   Function* function;
-  Type* disguise;    // see start_adapter(); or null
-  Value handled;     // the exception it is handling, or while it runs, its resumer's; or None
-  Generator* outer;  // while it runs: the next generator down the stack
+  Type* disguise;         // see start_adapter(); or null
+  Value handled;          // the exception it is handling, or while it runs, its resumer's; or None
+  Generator* outer;       // the next such generator down the stack, while it is Vm::inside_handler_
+  CodeState* code_state;  // null until it is needed
 
   CodeKind code_kind() const { return function->code->shape.kind; }
   Value* slots() { return reinterpret_cast<Value*>(this + 1); }
 
   void fields(auto& visit) {
-    visit(state, position, function, disguise, handled, outer, std::span(slots(), saved));
+    visit(state, position, function, disguise, handled, outer, code_state,
+          std::span(slots(), saved));
   }
 };
 

@@ -34,6 +34,7 @@ Outcome Machine::resume_generator(Generator& generator, Value*& base, Value sent
   TRY(reserve(base, 2 + state.frame_size));
   TRY(push_frame(state, base + 2, delivery));
   frame_->resumer = resumer;
+  generator.code_state = &state;
   sp_ = wake(generator, *frame_, sent);
   return Outcome(Outcome::State::Entered);
 }

@@ -96,7 +96,8 @@ class Machine final : public Vm {
 
   // calls.cpp
   [[gnu::always_inline]] Status settle(Outcome outcome, Value* base, Delivery delivery) {
-    if (!outcome.done() || delivery > Delivery::Discard) return carry_through(outcome, base, delivery);
+    if (!outcome.done() || delivery > Delivery::Discard)
+      return carry_through(outcome, base, delivery);
     if (delivery == Delivery::Push) *base++ = outcome.value();
     sp_ = base;
     return {};
@@ -116,29 +117,35 @@ class Machine final : public Vm {
   Outcome generator_ended(Resumer resumer, Value* base, Value value);
   Status yield(Value value);
   // Moves a generator's slots to the frame that was just pushed for it, and gives the stack's top.
-  Value* wake(Generator& generator, Frame& frame, Value sent) {
-    Value* top = frame.locals;
-    top[-1] = generator.function;
-    for (Value value : std::span(generator.slots(), generator.saved)) *top++ = value;
-    *top++ = sent;
+  [[gnu::always_inline]] Value* wake(Generator& generator, Frame& frame, Value sent) {
+    Value* locals = frame.locals;
+    size_t count = std::exchange(generator.saved, 0);
     frame.ip = frame.state->instructions + generator.position;
     frame.generator = &generator;
-    generator.saved = 0;
     generator.state = Generator::State::Running;
-    generator.outer = std::exchange(running_generator_, &generator);
-    std::swap(handled_, generator.handled);
-    return top;
+    locals[-1] = generator.function;
+    for (size_t i = 0; i < count; ++i) locals[i] = generator.slots()[i];
+    locals[count] = sent;
+    if (!handled_.is_none() || !generator.handled.is_none()) [[unlikely]] {
+      std::swap(handled_, generator.handled);
+      if (!generator.handled.is_none())
+        generator.outer = std::exchange(inside_handler_, &generator);
+    }
+    return locals + count + 1;
   }
   // The reverse, for the slots up to `top`. The caller pops the frame.
-  void park(const Frame& frame, const Value* top, Generator::State state) {
+  [[gnu::always_inline]] void park(const Frame& frame, const Value* top, Generator::State state) {
     Generator& generator = *frame.generator;
-    Value* to = generator.slots();
-    for (const Value* from = frame.locals; from != top; ++from) *to++ = *from;
-    generator.saved = static_cast<uint32_t>(top - frame.locals);
+    const Value* locals = frame.locals;
+    auto count = static_cast<size_t>(top - locals);
     generator.position = static_cast<uint32_t>(frame.position());
+    generator.saved = static_cast<uint32_t>(count);
     generator.state = state;
-    running_generator_ = std::exchange(generator.outer, nullptr);
-    std::swap(handled_, generator.handled);
+    for (size_t i = 0; i < count; ++i) generator.slots()[i] = locals[i];
+    if (!handled_.is_none() || !generator.handled.is_none()) [[unlikely]] {
+      if (!generator.handled.is_none()) inside_handler_ = std::exchange(generator.outer, nullptr);
+      std::swap(handled_, generator.handled);
+    }
   }
 
   // unwinding.cpp

@@ -385,8 +385,10 @@ Status Machine::execute(Instruction word) {
     case Op::MakeGenerator: {
       Function* function = frame_->locals[-1].as<Function>();
       if (function == nullptr || top != frame_->locals + frame_->state->local_count) break;
-      return return_from_frame(
-          TRY(make_generator(*this, *function, {frame_->locals, top}, frame_->position())));
+      Generator* generator =
+          TRY(make_generator(*this, *function, {frame_->locals, top}, frame_->position()));
+      generator->code_state = frame_->state;
+      return return_from_frame(generator);
     }
     case Op::Yield:
       return yield(*--sp_);

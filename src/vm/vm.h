@@ -257,7 +257,8 @@ class Vm {
   Host* host_;
   Instance* raised_ = nullptr;
   Value handled_ = Value::none();
-  Generator* running_generator_ = nullptr;
+  // The innermost running generator whose resumer is handling an exception.
+  Generator* inside_handler_ = nullptr;
   Request request_{.values = Vec<Value, 8>(meter_), .sequels = Vec<Sequel, 2>(meter_)};
   Conversion conversion_;
   Dict* overlays_ = nullptr;
