@@ -25,6 +25,21 @@ struct Complex {
   double imag = 0;
 };
 
+struct TimeDelta {
+  int32_t days = 0;
+  int32_t seconds = 0;
+  int32_t microseconds = 0;
+};
+
+// A ZoneInfo if it has a key, and otherwise a datetime.timezone.
+struct TimeZone {
+  int64_t offset = 0;  // microseconds east of UTC
+  std::optional<std::string_view> name = {};
+  std::string_view key = {};  // "Europe/Paris"
+};
+
+struct DateTime;
+
 // A handle to a value in a session, good until that session's next start() or advance(), as is
 // every view that it gives. Asking for what a value is not gives zero, or something empty.
 //
@@ -47,6 +62,11 @@ class Value {
     Dict,
     Set,
     FrozenSet,
+    Date,
+    Time,
+    DateTime,
+    TimeDelta,
+    TimeZone,
     Fraction,  // these three are read as text
     Decimal,
     Uuid,
@@ -77,6 +97,10 @@ class Value {
   // The contents of a Str or Bytes, the str() of a Fraction, Decimal or Uuid, or the repr of an
   // Opaque. A Str is UTF-8, in which a lone surrogate takes three bytes.
   std::string_view as_text() const;
+  // Of a Date, Time or DateTime. A tzinfo of the script's own has become a fixed offset.
+  DateTime as_date_time() const;
+  TimeDelta as_time_delta() const;
+  TimeZone as_time_zone() const;
   uint64_t as_handle() const;
 
   size_t size() const;
@@ -115,6 +139,19 @@ class Value::Iterator {
   size_t next_ = 0;
 };
 
+// A date and a time each use their own part of this.
+struct DateTime {
+  int year = 1;
+  int month = 1;
+  int day = 1;
+  int hour = 0;
+  int minute = 0;
+  int second = 0;
+  int microsecond = 0;
+  bool fold = false;
+  std::optional<Value> zone = {};  // a TimeZone
+};
+
 // Makes values in a session, under its limits. A method that fails, or is given no value, gives no
 // value or false. Where a limit was the reason, the cell under way stops at its next advance().
 class Builder {
@@ -128,6 +165,12 @@ class Builder {
   // Fails unless `text` is UTF-8. Lone surrogates are allowed.
   Value str(std::string_view text) const;
   Value bytes(std::string_view bytes) const;
+  Value date(const DateTime& parts) const;
+  Value time(const DateTime& parts) const;
+  Value date_time(const DateTime& parts) const;
+  Value time_delta(TimeDelta delta) const;
+  // Fails for a key that Host::time_zone() does not know.
+  Value time_zone(const TimeZone& zone) const;
   // As Fraction(text) and so on. A fault in the text is raised where the script receives it.
   Value fraction(std::string_view text) const;
   Value decimal(std::string_view text) const;

@@ -23,6 +23,9 @@ class Sandbox final : public Exchange {
     return handle.sandbox_ == this ? Value::from_bits(handle.bits_) : Value();
   }
 
+  // The plain data behind a handle, or MISSING where there is none.
+  static Value open(api::Value handle);
+
   // --- namespace.cpp ---
 
   Result<Dict*> globals();

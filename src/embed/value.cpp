@@ -1,19 +1,24 @@
+#include "builtins/modules/datetime/values.h"
 #include "builtins/modules/host/survey.h"
 #include "builtins/types/bytearray.h"
 #include "builtins/types/number_methods.h"
 #include "embed/sandbox.h"
 
+namespace cloche {
+
+Value Sandbox::open(api::Value handle) {
+  auto value = Value::from_bits(handle.bits_);
+  if (value.is_small_int()) return value;
+  if (!value.is_empty())
+    value = plain_form(handle.sandbox_->machine_, value, handle.sandbox_->forms_);
+  return value.is_empty() ? Value::missing() : value;
+}
+
+}  // namespace cloche
+
 namespace cloche::api {
 
 namespace {
-
-// The plain data behind a handle, or MISSING where there is none.
-cloche::Value open(Sandbox* sandbox, uint64_t bits) {
-  auto value = cloche::Value::from_bits(bits);
-  if (value.is_small_int()) return value;
-  if (!value.is_empty()) value = plain_form(sandbox->machine(), value, sandbox->forms());
-  return value.is_empty() ? cloche::Value::missing() : value;
-}
 
 struct TextForm {
   std::string_view name;
@@ -26,7 +31,7 @@ TextForm text_form(Sandbox& sandbox, Value handle) {
     const Str* text = unwrap(form.as<Tuple>()->at(index)).as<Str>();
     return text != nullptr ? text->view() : "";
   };
-  return form.is_empty() ? TextForm{} : TextForm{part(0), part(1)};
+  return form.is_empty() || !form.is<Tuple>() ? TextForm{} : TextForm{part(0), part(1)};
 }
 
 bool is_sequence(cloche::Value value) { return value.is<List>() || value.is<Tuple>(); }
@@ -34,7 +39,7 @@ bool is_sequence(cloche::Value value) { return value.is<List>() || value.is<Tupl
 }  // namespace
 
 Value::Kind Value::kind() const {
-  cloche::Value value = open(sandbox_, bits_);
+  cloche::Value value = Sandbox::open(*this);
   if (is_int(value)) return Kind::Int;
   if (value.is<Str>()) return Kind::Str;
   if (is_float(value)) return Kind::Float;
@@ -48,6 +53,11 @@ Value::Kind Value::kind() const {
   if (value.is<FrozenSet>()) return Kind::FrozenSet;
   if (value.is<cloche::Complex>()) return Kind::Complex;
   if (value.is<Handle>()) return Kind::Handle;
+  if (value.is<dates::DateTime>()) return Kind::DateTime;
+  if (value.is<dates::Date>()) return Kind::Date;
+  if (value.is<dates::Time>()) return Kind::Time;
+  if (value.is<dates::TimeDelta>()) return Kind::TimeDelta;
+  if (value.is<dates::FixedZone>() || dates::zone_key(value) != nullptr) return Kind::TimeZone;
   std::string_view name = text_form(*sandbox_, *this).name;
   if (name == "Fraction") return Kind::Fraction;
   if (name == "Decimal") return Kind::Decimal;
@@ -61,7 +71,7 @@ std::string_view Value::type() const {
 bool Value::as_bool() const { return cloche::Value::from_bits(bits_).is_true(); }
 
 std::optional<int64_t> Value::as_int() const {
-  cloche::Value value = open(sandbox_, bits_);
+  cloche::Value value = Sandbox::open(*this);
   if (value.is_small_int()) return value.as_small_int();
   BigInt number = as_big_int();
   if (number.magnitude.size() != 2) return {};
@@ -71,22 +81,22 @@ std::optional<int64_t> Value::as_int() const {
 }
 
 BigInt Value::as_big_int() const {
-  const auto* number = open(sandbox_, bits_).as<cloche::BigInt>();
+  const auto* number = Sandbox::open(*this).as<cloche::BigInt>();
   return number != nullptr ? BigInt{number->negative, number->limbs()} : BigInt{};
 }
 
 double Value::as_float() const {
-  cloche::Value value = open(sandbox_, bits_);
+  cloche::Value value = Sandbox::open(*this);
   return is_float(value) ? float_of(value) : 0;
 }
 
 Complex Value::as_complex() const {
-  const auto* number = open(sandbox_, bits_).as<cloche::Complex>();
+  const auto* number = Sandbox::open(*this).as<cloche::Complex>();
   return number != nullptr ? Complex{number->value.real, number->value.imag} : Complex{};
 }
 
 std::string_view Value::as_text() const {
-  cloche::Value value = open(sandbox_, bits_);
+  cloche::Value value = Sandbox::open(*this);
   if (value.is_missing() && bits_ != 0) return text_form(*sandbox_, *this).text;
   if (const Str* text = value.as<Str>()) return text->view();
   std::string_view bytes;
@@ -94,31 +104,31 @@ std::string_view Value::as_text() const {
 }
 
 uint64_t Value::as_handle() const {
-  const Handle* handle = open(sandbox_, bits_).as<Handle>();
+  const Handle* handle = Sandbox::open(*this).as<Handle>();
   return handle != nullptr ? handle->number : 0;
 }
 
 size_t Value::size() const {
-  cloche::Value value = open(sandbox_, bits_);
+  cloche::Value value = Sandbox::open(*this);
   if (is_sequence(value)) return items_of(value).size();
   if (const Dict* dict = value.as<Dict>()) return dict->size();
   return value.is<AnySet>() ? value.as<AnySet>()->size() : 0;
 }
 
 Value Value::operator[](size_t index) const {
-  cloche::Value value = open(sandbox_, bits_);
+  cloche::Value value = Sandbox::open(*this);
   if (!is_sequence(value) || index >= items_of(value).size()) return {};
   return sandbox_->handle(items_of(value)[index]);
 }
 
 Value Value::operator[](std::string_view key) const {
-  const Dict* dict = open(sandbox_, bits_).as<Dict>();
+  const Dict* dict = Sandbox::open(*this).as<Dict>();
   return dict != nullptr ? sandbox_->handle(dict->get(constant_str(key))) : Value();
 }
 
 Value::Iterator Value::begin() const {
   Iterator first;
-  first.container_ = {sandbox_, open(sandbox_, bits_).bits()};
+  first.container_ = {sandbox_, Sandbox::open(*this).bits()};
   return ++first;
 }
 

@@ -163,3 +163,31 @@ def test_context_variables_reach_tools(run):
     tools = {"now": lambda: user.get(), "later": later, "wrapped": lambda: later()}
     code = STEPPING + "now(), finish(begin(later())), wrapped()"
     assert run(code, tools=tools).value == ("amber",) * 3
+
+
+def test_gathered_calls_run_together_and_a_timeout_cancels_one(run):
+    running, most, cancelled = set(), [], []
+
+    async def fetch(name, seconds):
+        running.add(name)
+        most.append(len(running))
+        try:
+            await asyncio.sleep(seconds)
+        except asyncio.CancelledError:
+            cancelled.append(name)
+            raise
+        finally:
+            running.remove(name)
+        return name
+
+    code = """
+import asyncio
+pages = await asyncio.gather(*[fetch(name, 0.01) for name in 'abc'])
+try:
+    await asyncio.wait_for(fetch('slow', 60), 0.05)
+except TimeoutError:
+    pages.append(await fetch('last', 0))
+pages
+"""
+    assert run(code, tools=[fetch]).unwrap() == ["a", "b", "c", "last"]
+    assert (max(most), cancelled) == (3, ["slow"])

@@ -3,7 +3,9 @@
 import collections
 import dataclasses
 import enum
+from datetime import date, datetime, time, timedelta, timezone, tzinfo
 from fractions import Fraction
+from zoneinfo import ZoneInfo
 
 import cloche
 import pytest
@@ -56,6 +58,61 @@ def test_values_that_cross_as_text_work_as_keys(value):
 def test_a_fraction_that_a_script_has_spoilt_is_opaque():
     code = "from fractions import Fraction\nf = Fraction(1)\nf._numerator = '1e999999999'\nf"
     assert cloche.run(code).value.type == "Fraction"
+
+
+@pytest.mark.parametrize(
+    "value",
+    [
+        date(2030, 1, 31),
+        time(1, 2, 3, 4, timezone(timedelta(hours=-5.5), "Far")),
+        datetime(2030, 1, 31, 12, tzinfo=timezone.utc),
+        datetime(2030, 10, 27, 2, 30, fold=1, tzinfo=ZoneInfo("Europe/Paris")),
+        timedelta(days=-1, microseconds=7),
+        timezone(timedelta(microseconds=-1)),
+        ZoneInfo("Asia/Tokyo"),
+    ],
+    ids=repr,
+)
+def test_dates(value):
+    seen, copy = cloche.run("repr(x), {x: x}", inputs={"x": value}).unwrap()
+    assert seen == repr(value)
+    assert repr(copy) == repr({value: value})
+
+
+def test_a_zone_is_the_scripts_own_object():
+    code = "from zoneinfo import ZoneInfo\nzone is ZoneInfo('Europe/Paris')"
+    assert cloche.run(code, inputs={"zone": ZoneInfo("Europe/Paris")}).value is True
+
+
+def test_any_other_zone_crosses_as_its_offset():
+    class East(tzinfo):
+        def utcoffset(self, moment):
+            return timedelta(hours=3)
+
+    code = """
+from datetime import tzinfo
+class West(tzinfo):
+    def utcoffset(self, moment): return -x.utcoffset()
+x.replace(tzinfo=West())
+"""
+    moved = cloche.run(code, inputs={"x": datetime(2030, 1, 1, tzinfo=East())}).unwrap()
+    assert moved.isoformat() == "2030-01-01T00:00:00-03:00"
+
+
+def test_a_guest_dataclass_leaves_as_a_dict():
+    code = """
+from dataclasses import dataclass
+@dataclass(slots=True)
+class Node:
+    name: str
+    next: object = None
+first = Node('a')
+first.next = Node('b', first)
+first
+"""
+    first = cloche.run(code).unwrap()
+    assert (first["name"], first["next"]["name"]) == ("a", "b")
+    assert first["next"]["next"] is first
 
 
 def test_sharing_and_cycles():

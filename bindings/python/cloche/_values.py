@@ -2,7 +2,9 @@
 
 import dataclasses
 from collections.abc import Iterator, Sequence
+from datetime import datetime, time, timezone, tzinfo
 from typing import Any
+from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 _BRACKETS: dict[type, Sequence[str]] = {
     list: "[]",
@@ -35,6 +37,24 @@ def fields_of(value: Any) -> dict[str, Any] | None:
     if hasattr(cls, "__pydantic_validator__") and hasattr(cls, "model_fields"):
         return dict(value)
     return None
+
+
+def zone_key(zone: tzinfo) -> str | None:
+    return zone.key or None if type(zone) is ZoneInfo else None
+
+
+def fixed_zone(moment: datetime | time) -> timezone | None:
+    offset = moment.utcoffset()
+    return None if offset is None else timezone(offset)
+
+
+def named_zone(key: str) -> ZoneInfo:
+    try:
+        return ZoneInfo(key)
+    except ZoneInfoNotFoundError:
+        # This Python has a database of its own. The sandbox found the zone in the system's.
+        with open(f"/usr/share/zoneinfo/{key}", "rb") as file:
+            return ZoneInfo.from_file(file, key=key)
 
 
 def _repr_pieces(value: Any, max_chars: int, enclosing: tuple[int, ...]) -> Iterator[str]:

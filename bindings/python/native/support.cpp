@@ -1,5 +1,7 @@
 #include "support.h"
 
+#include "dates.h"
+
 namespace cloche::python {
 
 ValueSupport support;
@@ -8,8 +10,16 @@ void load_value_support() {
   auto keep = [](const char* module, const char* name) {
     return nb::getattr(nb::module_::import_(module), name).release();
   };
-  support = {keep("cloche._values", "Opaque"), keep("cloche._values", "fields_of"),
-             keep("fractions", "Fraction"), keep("decimal", "Decimal"), keep("uuid", "UUID")};
+  auto own = [&](const char* name) { return keep("cloche._values", name); };
+  support = {own("Opaque"),
+             own("fields_of"),
+             own("zone_key"),
+             own("fixed_zone"),
+             own("named_zone"),
+             keep("fractions", "Fraction"),
+             keep("decimal", "Decimal"),
+             keep("uuid", "UUID")};
+  load_date_support();
 }
 
 nb::object to_str(std::string_view text) {

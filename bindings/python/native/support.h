@@ -11,6 +11,9 @@ namespace cloche::python {
 struct ValueSupport {
   nb::handle opaque;
   nb::handle fields_of;
+  nb::handle zone_key;
+  nb::handle fixed_zone;
+  nb::handle named_zone;
   nb::handle fraction;
   nb::handle decimal;
   nb::handle uuid;

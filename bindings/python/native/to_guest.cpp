@@ -1,3 +1,4 @@
+#include "dates.h"
 #include "support.h"
 
 namespace cloche::python {
@@ -116,6 +117,7 @@ class ToGuest {
     }
     // A subclass may keep an order of its own.
     if (PyDict_Check(raw)) return open(Shape::Dict, class_of(PyDict_Type)(object), build_.dict());
+    if (std::optional<Value> made = date_to_guest(build_, object)) return *made;
     if (std::optional<Value> made = copy_as_text(build_, object)) return *made;
     // A record cannot be a key, but a handle can.
     if (nb::object fields = in_key ? nb::none() : support.fields_of(object); !fields.is_none()) {

@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "dates.h"
 #include "support.h"
 
 namespace cloche::python {
@@ -123,6 +124,12 @@ class ToHost {
         return copy_big_int(value.as_big_int());
       case Kind::Complex:
         return checked(PyComplex_FromDoubles(value.as_complex().real, value.as_complex().imag));
+      case Kind::Date:
+      case Kind::Time:
+      case Kind::DateTime:
+      case Kind::TimeDelta:
+      case Kind::TimeZone:
+        return date_to_host(value, kind);
       case Kind::Fraction:
         return parse(support.fraction, value, text());
       case Kind::Decimal:

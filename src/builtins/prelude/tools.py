@@ -4,9 +4,19 @@ import _host
 from _core import is_frozen
 
 CROSS_AS_TEXT = {("fractions", "Fraction"), ("decimal", "Decimal"), ("uuid", "UUID")}
+HAVE_ZONES = {("datetime", "datetime"), ("datetime", "time")}
 
 
-def form_of(item: object) -> dict | tuple[str, str]:
+def with_fixed_zone(moment: object) -> object:
+    from datetime import datetime, time, timezone
+
+    offset = moment.utcoffset()
+    zone = None if offset is None else timezone(offset)
+    clock = time(moment.hour, moment.minute, moment.second, moment.microsecond, zone)
+    return datetime.combine(moment, clock) if isinstance(moment, datetime) else clock
+
+
+def form_of(item: object) -> object:
     if isinstance(item, dict):
         return dict(item)
     if hasattr(type(item), "__dataclass_fields__"):
@@ -14,8 +24,11 @@ def form_of(item: object) -> dict | tuple[str, str]:
 
         return {field.name: getattr(item, field.name) for field in fields(item)}
     for cls in type(item).__mro__:
-        if is_frozen(cls) and (cls.__module__, cls.__name__) in CROSS_AS_TEXT:
+        name = (cls.__module__, cls.__name__) if is_frozen(cls) else None
+        if name in CROSS_AS_TEXT:
             return cls.__name__, cls.__str__(item)
+        if name in HAVE_ZONES:
+            return with_fixed_zone(item)
     try:
         return "", repr(item)
     except Exception:  # noqa: BLE001

@@ -1,6 +1,7 @@
 // Tools as scripts call them, and `_host`, the library's requests to the host.
 #include <limits>
 
+#include "builtins/modules/host/dates.h"
 #include "builtins/modules/host/exchange.h"
 #include "builtins/modules/host/survey.h"
 #include "vm/binder.h"
@@ -90,14 +91,6 @@ Result<Bytes*> host_entropy(Vm& vm, int64_t size) {
     rest = rest.subspan(piece.size());
   }
   return bytes;
-}
-
-bool is_zone_name(std::string_view name) {
-  constexpr std::string_view kAllowed =
-      "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_+-/";
-  // "localtime" would give away where the host is.
-  return !name.empty() && name.size() <= 64 && name.find_first_not_of(kAllowed) == name.npos &&
-         name.front() != '/' && name.find("//") == name.npos && name != "localtime";
 }
 
 Result<Value> host_time_zone(Vm& vm, const Str& name) {

@@ -1,5 +1,6 @@
 #include "builtins/modules/host/survey.h"
 
+#include "builtins/modules/host/dates.h"
 #include "builtins/modules/host/exchange.h"
 #include "builtins/types/bytearray.h"
 #include "builtins/types/number_methods.h"
@@ -86,6 +87,12 @@ class Survey {
       return count_text(text->view());
     } else if (std::string_view bytes; get_bytes(value, bytes)) {
       return count_text(bytes);
+    } else if (const BigInt* number = value.as<BigInt>()) {
+      return vm_.charge(number->size);
+    } else if (const dates::Moment* moment = moment_of(value)) {
+      return visit(moment->zone);
+    } else if (const auto* zone = value.as<dates::FixedZone>(); zone != nullptr && zone->name) {
+      return count_text(zone->name->view());
     }
     return {};
   }
@@ -121,9 +128,10 @@ Value find_form(Vm& vm, Value value, const Dict* forms) {
 }
 
 Value plain_form(Vm& vm, Value value, const Dict* forms) {
-  if (is_plain(unwrap(value))) return unwrap(value);
+  if (is_plain(unwrap(value)) || is_plain_date(value)) return unwrap(value);
   Value form = find_form(vm, value, forms);
-  return !form.is_empty() && form.is<Dict>() ? form : Value();
+  if (form.is_empty()) return {};
+  return form.is<Dict>() || is_plain_date(form) ? unwrap(form) : Value();
 }
 
 Result<List*> survey(Vm& vm, Values roots, const Dict* forms) {

@@ -1,9 +1,9 @@
 // Prepares values for the host to read.
 //
 // The host reads plain data in place. Any other object needs a *form*, which the prelude makes
-// since it may take guest code: a dict that stands for the object, or else a tuple of a name and
-// a text, which are ("Decimal", str(x)) and the like, or ("", repr(x)). A table of forms is a dict
-// by id().
+// since it may take guest code: a dict or a date that stands for the object, or else a tuple of a
+// name and a text, which are ("Decimal", str(x)) and the like, or ("", repr(x)). A table of forms
+// is a dict by id().
 #pragma once
 
 #include "vm/protocols.h"
