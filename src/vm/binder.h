@@ -264,6 +264,9 @@ constexpr Member in_prelude(Member::Role role, std::string_view signature,
                             const LibraryName& function) {
   return Member{role, signature}.or_else(function);
 }
+constexpr Member prelude_method(std::string_view signature, const LibraryName& function) {
+  return in_prelude(Member::Role::Method, signature, function);
+}
 // A type in a module, by default under its own name.
 constexpr Member exported(const TypeSpec& type, std::string_view name = {}) {
   return {.role = Member::Role::Type, .signature = name, .type = &type};

@@ -42,10 +42,6 @@ struct binder::Parameter<AttributeName> {
   }
 };
 
-constexpr Member prelude_method(std::string_view signature, const LibraryName& function) {
-  return in_prelude(Member::Role::Method, signature, function);
-}
-
 // A getter that a function of the prelude answers.
 template <Literal kFunction>
 Outcome ask_prelude(Vm& vm, Value self) {

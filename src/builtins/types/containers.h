@@ -20,10 +20,6 @@ struct binder::Parameter<Receiver<T>> {
   static Result<Receiver<T>> from(Argument in) { return Receiver<T>{in.value, TRY(object<T>(in))}; }
 };
 
-constexpr Member prelude_method(std::string_view signature, const LibraryName& function) {
-  return in_prelude(Member::Role::Method, signature, function);
-}
-
 // --- Operators ---
 
 template <class Self, auto kCompare, Comparison kOp>

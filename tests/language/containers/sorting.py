@@ -23,11 +23,13 @@ makers = {
     "tuples": lambda: (below(3), "xy"[below(2)], below(5) / 2)[: 1 + below(3)],
 }
 for name, make in makers.items():
-    for size in (2, 7, 70, 450):
+    for size in (2, 7, 70):
         keys = [make() for _ in range(size)]
         for reverse in (False, True):
             order = sorted(range(size), key=keys.__getitem__, reverse=reverse)
             slow = sorted(range(size), key=lambda i, keys=keys: Key(keys[i]), reverse=reverse)
             print(name, size, order == slow, hash(tuple(order)))
+    many = keys * 7
+    print(hash(tuple(sorted(range(len(many)), key=many.__getitem__))))
 nan = float("nan")
 print(sorted([3, nan, 1, 2, nan, 0]), sorted([True, 0, 2, False]))
