@@ -2,17 +2,16 @@
 #pragma once
 
 #include "vm/binder.h"
+#include "vm/iteration.h"
 
 namespace cloche {
 
 // next_native(), with lists stepped in line.
 inline Result<Value> step(Vm& vm, Value iterator) {
   ListIterator* walk = iterator.as<ListIterator>();
-  if (walk == nullptr || walk->frozen() || walk->position >= walk->list->items.size()) {
-    return next_native(vm, iterator);
-  }
+  if (walk == nullptr) return next_native(vm, iterator);
   TRY(vm.charge());
-  return walk->list->items.data()[walk->position++];
+  return step(*walk);
 }
 
 // Whether a consumer may take another item of `source` without going back to the dispatch loop,

@@ -223,9 +223,6 @@ constexpr Member kMembers[] = {
     BINARY("and_", "and", BitAnd),
     BINARY("xor", "xor", BitXor),
     BINARY("or_", "or", BitOr),
-#define X(op, symbol, stem) BOTH(stem, stem, "(a, b, /)", apply_comparison<Comparison::op>),
-    CLOCHE_COMPARISONS(X)
-#undef X
         BOTH("neg", "neg", "(a, /)", apply_unary<Slot::Negate>),
     BOTH("pos", "pos", "(a, /)", apply_unary<Slot::Positive>),
     BOTH("inv", "inv", "(a, /)", apply_unary<Slot::Invert>),
@@ -255,6 +252,9 @@ constexpr Member kMembers[] = {
     exported(ItemGetter::kType),
     exported(AttributeGetter::kType),
     exported(MethodCaller::kType),
+#define X(op, symbol, stem) BOTH(stem, stem, "(a, b, /)", apply_comparison<Comparison::op>),
+    CLOCHE_COMPARISONS(X)
+#undef X
 };
 
 #undef BINARY

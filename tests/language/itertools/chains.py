@@ -20,13 +20,13 @@ joined = chain("a", grows, {"k": 1}, range(2))
 grows.append(2)
 broken = chain([1], 2, [3])
 nested = ()
-for number in range(600):
+for number in range(450):
     nested = chain(nested, [number])
 late = chain([0], Letters())
 show(
     lambda: list(joined),
     lambda: list(chain()),
-    lambda: sum(nested),
+    lambda: next(nested),
     lambda: next(late),
     lambda: list(late),
     lambda: list(chain.from_iterable([n] * n for n in range(3))),

@@ -15,6 +15,7 @@ for choose in (permutations, combinations, combinations_with_replacement):
             print(["".join(chosen) for chosen in choose(pool, size)])
 show(
     lambda: list(permutations(n for n in range(3))),
+    lambda: len(set(permutations(range(40), 2))),
     lambda: list(product("ab", range(2))),
     lambda: list(product((n for n in range(2)), iter("a"), repeat=2)),
     lambda: (list(product()), list(product("a", "")), list(product("ab", repeat=0))),

@@ -453,15 +453,15 @@ constexpr Member kCommonMembers[] = {
     method<plain_text<T>>("__str__(self, /)"),
     method<moment_repr<T>>("__repr__(self, /)"),
     method<hash_moment<T>>("__hash__(self, /)"),
-#define X(op, symbol, stem) method<compare_as<T, Comparison::op>>("__" stem "__(self, value, /)"),
-    CLOCHE_COMPARISONS(X)
-#undef X
         in_prelude(Member::Role::Method, "__reduce__(self, /)", "_prelude.dates.reduce"_library),
     in_prelude(Member::Role::Method, "__replace__(self, /, **changes)",
                "_prelude.dates.replace"_library),
     constant<earliest<T>>("min"),
     constant<latest<T>>("max"),
     constant<resolution<T>>("resolution"),
+#define X(op, symbol, stem) method<compare_as<T, Comparison::op>>("__" stem "__(self, value, /)"),
+    CLOCHE_COMPARISONS(X)
+#undef X
 };
 
 template <class T>

@@ -251,9 +251,6 @@ constexpr Member kMembers[] = {
     method<with_sign<-1>>("__neg__(self, /)"),
     method<absolute>("__abs__(self, /)"),
     method<is_nonzero>("__bool__(self, /)"),
-#define X(op, symbol, stem) method<compare_deltas<Comparison::op>>("__" stem "__(self, value, /)"),
-    CLOCHE_COMPARISONS(X)
-#undef X
         method<timedelta_hash>("__hash__(self, /)"),
     method<timedelta_str>("__str__(self, /)"),
     method<timedelta_repr>("__repr__(self, /)"),
@@ -261,6 +258,9 @@ constexpr Member kMembers[] = {
     constant<constant_delta<-TimeDelta::kMaxDays, 0>>("min"),
     constant<constant_delta<TimeDelta::kMaxDays, kDay - 1>>("max"),
     constant<constant_delta<0, 1>>("resolution"),
+#define X(op, symbol, stem) method<compare_deltas<Comparison::op>>("__" stem "__(self, value, /)"),
+    CLOCHE_COMPARISONS(X)
+#undef X
 };
 
 }  // namespace

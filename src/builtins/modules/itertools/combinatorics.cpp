@@ -1,5 +1,7 @@
 #include "builtins/modules/itertools/combinatorics.h"
 
+#include <algorithm>
+
 #include "vm/binder.h"
 
 namespace cloche::itertools {
@@ -17,7 +19,7 @@ struct Selection : Native {
   Result<Value> next(Vm& vm) {
     if (ended) return Value();
     Rule& rule = static_cast<Rule&>(*this);
-    TRY(vm.charge(indices.size()));
+    TRY(vm.charge(width));
     Tuple* chosen = TRY(Tuple::allocate(vm, width));
     if (started && !rule.advance()) {
       ended = true;
@@ -66,19 +68,16 @@ struct Permutations : SelectionFromOnePool<Permutations> {
   static constexpr const TypeSpec& kType = kPermutationsType;
 
   bool advance() {
-    reverse_from(width);
-    size_t pivot = indices.size();
-    while (pivot > 1 && indices[pivot - 2] > indices[pivot - 1]) --pivot;
-    if (pivot <= 1) return false;
-    pivot -= 2;
-    size_t successor = indices.size() - 1;
-    while (indices[successor] < indices[pivot]) --successor;
-    std::swap(indices[pivot], indices[successor]);
-    reverse_from(pivot + 1);
-    return true;
-  }
-  void reverse_from(size_t low) {
-    for (size_t high = indices.size(); low + 1 < high;) std::swap(indices[low++], indices[--high]);
+    if (width == 0) return false;
+    // Most steps only trade the last choice for the next of the rest. Those that cannot take time
+    // in proportion to the rest, but come just as rarely.
+    uint32_t* next = std::upper_bound(indices.begin() + width, indices.end(), indices[width - 1]);
+    if (next != indices.end()) {
+      std::swap(indices[width - 1], *next);
+      return true;
+    }
+    std::reverse(indices.begin() + width, indices.end());
+    return std::next_permutation(indices.begin(), indices.end());
   }
 };
 
