@@ -19,6 +19,12 @@ for order in orders:
     ]
 
 
+def test_a_call_that_raised_is_not_listed_as_done():
+    result = cloche.run("parse('1')\nparse('x')", tools={"parse": lambda text: int(text)})
+    assert len(result.calls) == 2
+    assert result.text.endswith("do not repeat: parse(text='1') at line 1.")
+
+
 def test_for_model_cuts_the_middle():
     text = cloche.run("print('start' + 'x' * 9000)\n1 / 0").for_model(300)
     assert len(text) <= 300
@@ -101,6 +107,7 @@ def test_the_message_may_take_guest_code():
         ("{'id': 1}.id", "write ['id']"),
         ("{'7': 1}[7]", "Did you mean '7'?"),
         ("async def f(): pass\nf()['x']", "forget to await"),
+        ("await len('x')", "drop the await"),
         ("open('x')", "no files"),
         ("input()", "keyboard"),
         ("memoryview(b'')", "left out"),

@@ -8,9 +8,10 @@ from cloche._values import short_repr
 
 StoppedBy = Literal["time", "wall", "memory", "output", "steps", "tool_calls", "interrupt"]
 # As the extension gives them. A failure is the stop, type, message, line, source line, traceback,
-# hint and variables; a logged call is its counter, tool, line, arguments and keywords; an outcome
-# is the value, stdout, stderr, failure, log, time, steps and peak memory.
-Failure = tuple[StoppedBy | Literal[""], str, str, int, str, str, str, dict[str, str]]
+# hint, variables, and counters of the calls that raised. A logged call is its counter, tool, line,
+# arguments and keywords. An outcome is the value, stdout, stderr, failure, log, time, steps and
+# peak memory.
+Failure = tuple[StoppedBy | Literal[""], str, str, int, str, str, str, dict[str, str], list[int]]
 LoggedCall = tuple[int, int, int, tuple[Any, ...], dict[str, Any] | None]
 Outcome = tuple[Any, str, str, Failure | None, list[LoggedCall] | None, float, int, int]
 
@@ -89,7 +90,7 @@ class Result:
         failure = self._outcome[3]
         if failure is None or self.stopped_by:
             return None
-        _, cls, message, line, _, traceback, hint, _ = failure
+        _, cls, message, line, _, traceback, hint, *_ = failure
         return Error(cls, message, line or None, traceback, hint or None)
 
     @property
@@ -113,7 +114,13 @@ class Result:
         """What to send back to the model, whatever happened."""
         parts = [self.stdout, self.stderr]
         if failure := self._outcome[3]:
-            parts += [_headline(failure), failure[6], self._calls_made(), _survivors(failure[7])]
+            *_, hint, variables, raised = failure
+            parts += [
+                _headline(failure),
+                hint,
+                self._calls_done(set(raised)),
+                _survivors(variables),
+            ]
         elif self.value is not None:
             parts.append(short_repr(self.value, _LONGEST_VALUE))
         return "\n".join(part.removesuffix("\n") for part in parts if part) or "(no output)"
@@ -144,8 +151,8 @@ class Result:
         named = self._tools._arguments_by_name(index, args, keywords or {})
         return Call(f"{self._nonce}-{counter}", self._tools._tools[index].name, named, line)
 
-    def _calls_made(self) -> str:
-        log = self._outcome[4] or []
+    def _calls_done(self, raised: set[int]) -> str:
+        log = [logged for logged in self._outcome[4] or () if logged[0] not in raised]
         listed = [_describe_call(self._to_call(logged)) for logged in log[-_MOST_LISTED:]]
         if len(log) > _MOST_LISTED:
             listed.insert(0, f"{len(log) - _MOST_LISTED} earlier calls")

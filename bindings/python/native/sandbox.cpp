@@ -15,6 +15,12 @@ void append(nb::object& list, nb::handle entry) {
   if (PyList_Append(list.ptr(), entry.ptr()) != 0) nb::raise_python_error();
 }
 
+nb::list to_list(std::span<const uint64_t> calls) {
+  nb::list list;
+  for (uint64_t call : calls) list.append(call);
+  return list;
+}
+
 SessionOptions to_options(nb::handle limits, nb::handle modules, nb::handle now, nb::handle seed) {
   SessionOptions options;
   if (!limits.is_none()) options.limits = to_limits(limits);
@@ -57,6 +63,7 @@ Sandbox::Sandbox(nb::object tools, nb::handle limits, nb::handle modules, nb::ha
 }
 
 void Sandbox::start(nb::handle code, nb::handle inputs, nb::handle limits) {
+  failed_calls_.clear();
   CellOptions options;
   if (!limits.is_none()) options.limits = to_limits(limits);
   if (PyUnicode_Check(code.ptr()) || PyBytes_Check(code.ptr())) {
@@ -137,11 +144,7 @@ void Sandbox::hand_over(uint64_t call, nb::handle awaitable_or_tool, nb::handle 
 
 nb::object Sandbox::take_calls() { return waiting_ ? std::exchange(waiting_, {}) : nb::list(); }
 
-nb::list Sandbox::cancelled() const {
-  nb::list calls;
-  for (uint64_t call : session_.cancelled()) calls.append(call);
-  return calls;
-}
+nb::list Sandbox::cancelled() const { return to_list(session_.cancelled()); }
 
 void Sandbox::reply(uint64_t call, nb::handle value) {
   try {
@@ -158,6 +161,7 @@ void Sandbox::reply(uint64_t call, nb::handle value) {
 }
 
 void Sandbox::fail(uint64_t call, nb::handle exception) {
+  failed_calls_.push_back(call);
   nb::object described = tools_.attr("_describe")(exception);
   Utf8 type(item(described, 0));
   Value copy = to_guest(session_.builder(), handles_, item(described, 1));
@@ -171,7 +175,8 @@ nb::object Sandbox::error_fields() const {
   const Error& error = session_.error();
   return nb::make_tuple(to_str(name_of(session_.stopped_by())), to_str(error.type),
                         to_str(error.message), error.line, to_str(error.source_line),
-                        to_str(error.traceback), to_str(error.hint), variables());
+                        to_str(error.traceback), to_str(error.hint), variables(),
+                        to_list(failed_calls_));
 }
 
 nb::tuple Sandbox::take_outcome() {

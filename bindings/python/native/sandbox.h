@@ -49,6 +49,7 @@ class Sandbox {
   nb::object tools_;
   nb::object table_;  // (name, is_async, function) for each tool
   Handles handles_;
+  std::vector<uint64_t> failed_calls_;
   nb::object log_;      // a list, made on first use, like the next
   nb::object waiting_;  // calls for Python to make
 };

@@ -164,6 +164,8 @@ def hint_for(error: BaseException, message: str) -> str:
         return given
     if isinstance(error, (TypeError, AttributeError)) and "'coroutine'" in message:
         return AWAIT
+    if isinstance(error, TypeError) and message.endswith("can't be awaited"):
+        return "That is a result already: drop the await."
     if isinstance(error, RecursionError):
         return "Look for a missing base case, use a loop, or call sys.setrecursionlimit()."
     if isinstance(error, KeyError):
