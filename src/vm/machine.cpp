@@ -40,7 +40,7 @@ void Machine::reset() {
     if (frame_->generator != nullptr) park(*frame_, frame_->locals, Generator::State::Finished);
   }
   release_stacks();
-  handled_ = Value::none();
+  result_ = handled_ = Value::none();
   being_printed.clear();
   waiting_ = reply_failed_ = reraising_ = pause_requested_ = false;
 }

@@ -88,7 +88,9 @@ class _GeneratorContextManager(_FromGenerator, ContextDecorator):
             raise RuntimeError("generator didn't yield")
         return value
 
-    def __exit__(self, kind: type | None, error: BaseException | None, traceback: object) -> bool:
+    def __exit__(
+        self, kind: type[BaseException] | None, error: BaseException | None, traceback: object
+    ) -> bool:
         if kind is None:
             if next(self.gen, _ENDED) is _ENDED:
                 return False
@@ -114,7 +116,7 @@ class _AsyncGeneratorContextManager(_FromGenerator, AsyncContextDecorator):
             raise RuntimeError("generator didn't yield") from None
 
     async def __aexit__(
-        self, kind: type | None, error: BaseException | None, traceback: object
+        self, kind: type[BaseException] | None, error: BaseException | None, traceback: object
     ) -> bool:
         if kind is not None and error is None:
             error = kind()
@@ -194,7 +196,9 @@ class suppress(AbstractContextManager):
     def __enter__(self) -> None:
         return None
 
-    def __exit__(self, kind: type | None, error: BaseException | None, traceback: object) -> bool:
+    def __exit__(
+        self, kind: type[BaseException] | None, error: BaseException | None, traceback: object
+    ) -> bool:
         if kind is None:
             return False
         if issubclass(kind, self._exceptions):

@@ -1,3 +1,4 @@
+# ruff: noqa: B023, BLE001
 import collections
 import dataclasses as dc
 

@@ -1,3 +1,4 @@
+# ruff: noqa: BLE001, UP031
 import dataclasses
 import enum
 import json

@@ -1,3 +1,4 @@
+# ruff: noqa: BLE001, PIE796, RUF012
 import copy
 import enum
 import json

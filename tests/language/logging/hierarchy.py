@@ -1,3 +1,4 @@
+# ruff: noqa: BLE001, LOG015
 import io
 import logging
 import sys

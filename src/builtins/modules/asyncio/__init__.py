@@ -32,7 +32,7 @@ _LATE_NAMES = {
     for name in names.split()
 }
 
-__all__ = [
+__all__ = [  # noqa: PLE0604
     "AbstractEventLoop",
     "BaseEventLoop",
     "BrokenBarrierError",
@@ -58,8 +58,8 @@ __all__ = [
     "run",
     "set_event_loop",
     "sleep",
+    *_LATE_NAMES,
 ]
-__all__ += _LATE_NAMES
 
 AbstractEventLoop = BaseEventLoop = EventLoop
 

@@ -12,6 +12,8 @@ __name__ = "asyncio.events"
 
 # Calls that tasks open within this many rounds of each other reach the host together.
 _ROUNDS_PER_POLL = 64
+# A task that keeps catching the error of a deadlock is told only so many times.
+_MOST_DEADLOCKS = 10
 _FEWEST_TIMERS_TO_SWEEP = 100
 _NEVER = 1e10  # seconds
 
@@ -179,15 +181,14 @@ class EventLoop:
         outer = cell.get("loop"), self._cell, self._current
         cell["loop"], self._cell, self._current = self, cell, None
         ready = self._ready
-        busy_rounds = 0
-        victim = goal if isinstance(goal, Task) else None
+        busy_rounds = deadlocks = 0
         try:
             while True:
                 is_last = self._is_stopping or (goal is not None and goal._state is not PENDING)
                 if not ready and not is_last:
                     if not self._wait_for_events():
-                        self._report_deadlock(victim)
-                        victim = None
+                        deadlocks += 1
+                        self._report_deadlock(goal if deadlocks <= _MOST_DEADLOCKS else None)
                 elif self._parked:
                     busy_rounds += 1
                     if busy_rounds % _ROUNDS_PER_POLL == 0:
@@ -245,13 +246,13 @@ class EventLoop:
         while timers and timers[0][0] <= now:
             self._ready.append((Handle._run, heappop(timers)[2]))
 
-    def _report_deadlock(self, victim: Task | None) -> None:
+    def _report_deadlock(self, victim: Future | None) -> None:
         """Raises the error where `victim` waits, so that the traceback shows that line."""
         error = hint(
             RuntimeError("deadlock: every task is waiting, and nothing is left to wake one"),
             "Look for a Queue, Event, Lock or Future that no running task will fill or release.",
         )
-        if victim is None:
+        if not isinstance(victim, Task):
             raise error
         victim._interrupt(error)
 

@@ -31,7 +31,7 @@ class Runner:
         self._loop = (loop_factory or EventLoop)()
         self._loop.set_debug(bool(debug))
 
-    def __enter__(self) -> Runner:
+    def __enter__(self) -> Runner:  # noqa: PYI034
         return self
 
     def __exit__(self, *exc_info: object) -> None:

@@ -26,7 +26,7 @@ class TaskGroup:
             parts.append("cancelling" if self._is_aborting else "entered")
         return f"<{' '.join(parts)}>"
 
-    async def __aenter__(self) -> TaskGroup:
+    async def __aenter__(self) -> TaskGroup:  # noqa: PYI034
         if self._parent is not None:
             raise RuntimeError(f"TaskGroup {self!r} has already been entered")
         self._parent = current_task()
@@ -82,7 +82,9 @@ class TaskGroup:
                 self._abort()
         return interruption
 
-    async def __aexit__(self, kind: type | None, error: BaseException | None, _: object) -> None:
+    async def __aexit__(
+        self, kind: type[BaseException] | None, error: BaseException | None, _: object
+    ) -> None:
         self._is_exiting = True
         if error is not None:
             self._abort()

@@ -44,7 +44,7 @@ class Timeout:
         self._stage = "expiring"
         self._task.cancel()
 
-    async def __aenter__(self) -> Timeout:
+    async def __aenter__(self) -> Timeout:  # noqa: PYI034
         if self._stage != "created":
             raise RuntimeError("Timeout has already been entered")
         self._task = current_task()
@@ -55,7 +55,9 @@ class Timeout:
         self.reschedule(self._when)
         return self
 
-    async def __aexit__(self, kind: type | None, error: BaseException | None, _: object) -> None:
+    async def __aexit__(
+        self, kind: type[BaseException] | None, error: BaseException | None, _: object
+    ) -> None:
         self._disarm()
         if self._stage == "active":
             self._stage = "finished"

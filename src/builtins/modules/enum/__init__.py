@@ -48,7 +48,7 @@ class IntEnum(int, ReprEnum):
 class StrEnum(str, ReprEnum):
     """An enum whose members are also strings."""
 
-    def __new__(cls, *values: object) -> StrEnum:
+    def __new__(cls, *values: object) -> StrEnum:  # noqa: PYI034
         if len(values) > 3:
             raise TypeError(f"too many arguments for str(): {values!r}")
         if len(values) == 1 and not isinstance(values[0], str):
