@@ -1,5 +1,6 @@
 """Abstract base classes for numbers, from the most general to the most specific."""
 
+from _decimal import Decimal
 from abc import ABCMeta, abstractmethod
 
 __all__ = ["Complex", "Integral", "Number", "Rational", "Real"]
@@ -106,6 +107,7 @@ class Integral(Rational):
         return 1
 
 
+Number.register(Decimal)
 Complex.register(complex)
 Real.register(float)
 Integral.register(int)
