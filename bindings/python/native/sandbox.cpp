@@ -15,6 +15,18 @@ void append(nb::object& list, nb::handle entry) {
   if (PyList_Append(list.ptr(), entry.ptr()) != 0) nb::raise_python_error();
 }
 
+// Before Python 3.12, an error that C code set may have no exception object yet.
+nb::object take_exception() {
+  PyObject* type = nullptr;
+  PyObject* exception = nullptr;
+  PyObject* traceback = nullptr;
+  PyErr_Fetch(&type, &exception, &traceback);
+  PyErr_NormalizeException(&type, &exception, &traceback);
+  Py_XDECREF(type);
+  Py_XDECREF(traceback);
+  return nb::steal(exception);
+}
+
 nb::list to_list(std::span<const uint64_t> calls) {
   nb::list list;
   for (uint64_t call : calls) list.append(call);
@@ -115,7 +127,7 @@ bool Sandbox::dispatch(const Call& call, bool blocking) {
       nb::steal(PyObject_Call(item(row, 2).ptr(), arguments.args.ptr(), arguments.keywords.ptr()));
   if (!result) {
     if (PyErr_ExceptionMatches(PyExc_Exception) == 0) nb::raise_python_error();
-    fail(call.id, nb::python_error().value());
+    fail(call.id, take_exception());
   } else if (PyCoro_CheckExact(result.ptr())) {
     hand_over(call.id, result, Py_None, Py_None);
     return false;
@@ -156,7 +168,8 @@ void Sandbox::reply(uint64_t call, nb::handle value) {
   } catch (nb::python_error& error) {
     // A property of the result has failed, say, which to the script is the tool failing.
     if (!error.matches(PyExc_Exception)) throw;
-    fail(call, error.value());
+    error.restore();
+    fail(call, take_exception());
   }
 }
 
