@@ -16,7 +16,7 @@ from asyncio._tasks import (
 )
 from asyncio.exceptions import BrokenBarrierError, CancelledError, InvalidStateError, TimeoutError
 
-from _core import import_module
+from _core import hint, import_module
 
 # These names are loaded on first use, from the module that stands before them.
 _LATE_NAMES = {
@@ -61,10 +61,15 @@ __all__ = [  # noqa: PLE0604
     *_LATE_NAMES,
 ]
 
+_LEFT_OUT = ("connection", "policy", "protocol", "server", "stream", "subprocess", "threadsafe")
+_WHY_LEFT_OUT = "asyncio has no sockets, processes, threads or policies here. Use the host's tools."
+
 AbstractEventLoop = BaseEventLoop = EventLoop
 
 
 def __getattr__(name: str) -> object:
     if name not in _LATE_NAMES:
-        raise AttributeError(f"module 'asyncio' has no attribute {name!r}")
+        error = AttributeError(f"module 'asyncio' has no attribute {name!r}")
+        is_left_out = any(word in name.lower() for word in _LEFT_OUT)
+        raise hint(error, _WHY_LEFT_OUT) if is_left_out else error
     return getattr(import_module(_LATE_NAMES[name]), name)

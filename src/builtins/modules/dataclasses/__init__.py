@@ -210,8 +210,14 @@ def _flatten(value: object, assemble: object) -> object:
         return [_flatten(item, assemble) for item in value]
     declared = getattr(cls, "__dataclass_fields__", None)
     if declared is not None:
-        names = [name for name, each in declared.items() if each._field_type is STORED]
-        return assemble([(name, _flatten(getattr(value, name), assemble)) for name in names])
+        pairs = []
+        for each in declared.values():
+            if each._field_type is STORED:
+                item = getattr(value, each.name)
+                pairs.append(
+                    (each.name, item if type(item) in _ATOMIC else _flatten(item, assemble))
+                )
+        return assemble(pairs)
     if isinstance(value, (list, tuple)):
         items = [_flatten(item, assemble) for item in value]
         return cls(*items) if hasattr(value, "_fields") else cls(items)

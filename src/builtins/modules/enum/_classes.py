@@ -141,6 +141,7 @@ def _add_member(cls: type, name: str, value: object) -> None:
         _index_by_value(cls, made._value_, made)
         if cls._is_canonical_(made._value_):
             cls._member_names_.append(name)
+            cls._members_.append(made)
     _index_by_name(cls, name, made if known is None else known)
 
 
@@ -251,6 +252,7 @@ class EnumType(type):
         attributes = {name: value for name, value in classdict.items() if name not in left_out}
         data_type = _data_type(cls, bases)
         attributes.update(
+            _members_=[],
             _member_names_=[],
             _member_map_={},
             _value2member_map_={},
@@ -315,10 +317,10 @@ class EnumType(type):
         return cls._member_map_[name]
 
     def __iter__(cls) -> object:
-        return map(cls._member_map_.__getitem__, cls._member_names_)
+        return iter(cls._members_)
 
     def __reversed__(cls) -> object:
-        return map(cls._member_map_.__getitem__, reversed(cls._member_names_))
+        return reversed(cls._members_)
 
     def __len__(cls) -> int:
         return len(cls._member_names_)
