@@ -1,9 +1,9 @@
-# Edit distance through lru_cache.
-from functools import lru_cache
+# Edit distance through functools.cache.
+from functools import cache
 
 
 def distance(left, right):
-    @lru_cache(maxsize=None)
+    @cache
     def between(i, j):
         if i == 0 or j == 0:
             return i + j

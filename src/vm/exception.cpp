@@ -9,18 +9,23 @@ namespace cloche {
 namespace {
 
 // Records that `exception` arose while `handled` was being handled, without closing a loop.
-void set_context(Instance& exception, Instance& handled) {
-  constexpr int kLongestSearch = 100;
-  if (&exception == &handled || exception.frozen()) return;
+Status set_context(Vm& vm, Instance& exception, Instance& handled) {
+  if (&exception == &handled || exception.frozen()) return {};
+  // A script can make a loop by assignment, in which case `link` catches up with `behind`.
   ExceptionState* link = exception_state(&handled);
-  for (int i = 0; i < kLongestSearch && link->context != nullptr; ++i) {
+  ExceptionState* behind = link;
+  for (size_t length = 1; link->context != nullptr; ++length) {
+    TRY(vm.charge());
     if (link->context == &exception) {
       link->context = nullptr;
       break;
     }
     link = exception_state(link->context);
+    if (link == behind) break;
+    if (length % 2 == 0) behind = exception_state(behind->context);
   }
   exception_state(&exception)->context = &handled;
+  return {};
 }
 
 }  // namespace
@@ -78,7 +83,7 @@ Failure Vm::raise_with(Exc kind, std::initializer_list<Value> args) {
 }
 
 Failure Vm::raise(Instance& exception) {
-  if (Instance* during = handled().as<Instance>()) set_context(exception, *during);
+  if (Instance* during = handled().as<Instance>()) TRY(set_context(*this, exception, *during));
   raised_ = &exception;
   return {};
 }

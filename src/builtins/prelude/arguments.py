@@ -7,7 +7,7 @@ from _core import candidates, index_of, real_of, resolved, source
 
 
 def truth(value: object, _: None) -> bool:
-    return True if value else False
+    return True if value else False  # noqa: SIM210 - bool() would ask for this very conversion
 
 
 def index(value: object, _: None) -> int:
