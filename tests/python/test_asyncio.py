@@ -218,6 +218,10 @@ def test_a_memory_stop_frees_the_tasks():
     assert session.run("len(bytes(1_000_000))").value == 1_000_000
 
 
+def test_a_misspelt_name_gets_a_suggestion_even_if_it_loads_late():
+    assert new_session().run("asyncio.Semafore").error.hint == "Did you mean 'Semaphore'?"
+
+
 def test_sandboxes_share_no_library_state():
     code = """
 import logging, warnings

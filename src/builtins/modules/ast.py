@@ -1,6 +1,6 @@
 """literal_eval(). There are no syntax trees."""
 
-from _core import hint
+from _core import hint, no_attribute
 from _literals import check_literal
 
 __all__ = ["literal_eval"]
@@ -18,5 +18,5 @@ def literal_eval(node_or_string: str) -> object:
 
 
 def __getattr__(name: str) -> object:
-    error = AttributeError(f"module 'ast' has no attribute {name!r}")
+    error = no_attribute("ast", name)
     raise hint(error, "There are no syntax trees here: ast has only literal_eval.")

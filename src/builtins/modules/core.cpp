@@ -112,6 +112,17 @@ Outcome not_exported(Vm& vm, const Module& module, const Str& name) {
   return raise_not_exported(vm, module, name);
 }
 
+Result<Instance*> no_attribute(Vm& vm, const Str& module_name, const Str& name) {
+  Module* module = TRY(import_for_library(vm, module_name.view()));
+  Failure failure =
+      vm.raise(Exc::AttributeError, "module '{}' has no attribute '{}'", module_name, name);
+  Instance* error = vm.raised();
+  if (!vm.catch_exception(Exc::AttributeError)) return failure;
+  exception_state(error)->wanted = &name;
+  exception_state(error)->searched = module;
+  return error;
+}
+
 Outcome public_names(Vm& vm, const Module& module) {
   Value listed = module.dict->get(*"__all__"_s);
   if (!listed.is_empty())
@@ -144,6 +155,7 @@ constexpr Member kMembers[] = {
     function<import_by_name>("import_module(name, /)"),
     function<import_from>("import_from(module, name, /)"),
     function<not_exported>("not_exported(module, name, /)"),
+    function<no_attribute>("no_attribute(module_name, name, /)"),
     function<public_names>("public_names(module, /)"),
 };
 

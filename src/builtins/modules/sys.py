@@ -1,5 +1,6 @@
 """What a script may know of its interpreter, and its standard streams."""
 
+from _core import no_attribute as _no_attribute
 from _core import state as _state
 from _numeric import get_int_max_str_digits, set_int_max_str_digits  # noqa: F401
 from _system import exception, getrecursionlimit, setrecursionlimit  # noqa: F401
@@ -63,7 +64,7 @@ def __getattr__(name: str) -> object:
     # Scripts change these lists, so each sandbox has its own.
     if name in ("argv", "path"):
         return _state(__getattr__).setdefault(name, [""] if name == "argv" else [])
-    raise AttributeError(f"module 'sys' has no attribute {name!r}")
+    raise _no_attribute("sys", name)
 
 
 class _Stream:

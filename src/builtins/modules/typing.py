@@ -16,7 +16,7 @@ from _typing.forms import (
 )
 
 from _classes import Union, calling_line, calling_module
-from _core import state
+from _core import no_attribute, state
 from _prelude.generic import NoneType
 
 _VARIABLES = [
@@ -142,7 +142,7 @@ def __getattr__(name: str):
     elif name in _HINTS:
         import _typing.hints as part
     else:
-        raise AttributeError(f"module 'typing' has no attribute {name!r}")
+        raise no_attribute("typing", name)
     return getattr(part, name)
 
 

@@ -2,7 +2,7 @@
 
 import sys
 
-from _core import MISSING, bind, import_module, lookup, state
+from _core import MISSING, bind, import_module, lookup, no_attribute, state
 from _prelude.tracebacks import with_lines
 from _system import caller
 
@@ -41,7 +41,7 @@ def _settings() -> _Settings:
 def __getattr__(name: str) -> object:
     if name == "filters":
         return _settings().filters
-    raise AttributeError(f"module 'warnings' has no attribute {name!r}")
+    raise no_attribute("warnings", name)
 
 
 class WarningMessage:

@@ -16,7 +16,7 @@ from asyncio._tasks import (
 )
 from asyncio.exceptions import BrokenBarrierError, CancelledError, InvalidStateError, TimeoutError
 
-from _core import hint, import_module
+from _core import hint, import_module, no_attribute
 
 # These names are loaded on first use, from the module that stands before them.
 _LATE_NAMES = {
@@ -69,7 +69,7 @@ AbstractEventLoop = BaseEventLoop = EventLoop
 
 def __getattr__(name: str) -> object:
     if name not in _LATE_NAMES:
-        error = AttributeError(f"module 'asyncio' has no attribute {name!r}")
+        error = no_attribute("asyncio", name)
         is_left_out = any(word in name.lower() for word in _LEFT_OUT)
         raise hint(error, _WHY_LEFT_OUT) if is_left_out else error
     return getattr(import_module(_LATE_NAMES[name]), name)

@@ -4,7 +4,7 @@ import _collections
 from _collections import count_items, defaultdict, deque
 
 from _containers import sort_by_keys
-from _core import MISSING, enter_repr, leave_repr, unwrap
+from _core import MISSING, enter_repr, leave_repr, no_attribute, unwrap
 
 __all__ = [
     "ChainMap",
@@ -29,7 +29,7 @@ def __getattr__(name: str) -> object:
         import collections._wrappers as wrappers
 
         return getattr(wrappers, name)
-    raise AttributeError(f"module 'collections' has no attribute {name!r}")
+    raise no_attribute("collections", name)
 
 
 def namedtuple(

@@ -3,6 +3,8 @@
 from enum._body import EnumDict, auto, member, nonmember
 from enum._classes import Enum, EnumType, label, list_aliases, property
 
+from _core import no_attribute
+
 __all__ = [
     "CONFORM",
     "CONTINUOUS",
@@ -79,5 +81,5 @@ def __getattr__(name: str) -> object:
     elif name in __all__:
         import enum._flags as home
     else:
-        raise AttributeError(f"module 'enum' has no attribute {name!r}")
+        raise no_attribute("enum", name)
     return getattr(home, name)

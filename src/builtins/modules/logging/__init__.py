@@ -29,7 +29,7 @@ from logging._records import (
     makeLogRecord,
 )
 
-from _core import hint
+from _core import hint, no_attribute
 
 __all__ = [
     "BASIC_FORMAT",
@@ -80,7 +80,7 @@ _NO_FILES = "There are no files here. Log to sys.stderr, sys.stdout or an io.Str
 def __getattr__(name: str) -> object:
     if name == "root":
         return getLogger()
-    error = AttributeError(f"module 'logging' has no attribute {name!r}")
+    error = no_attribute("logging", name)
     raise hint(error, _NO_FILES) if name in ("FileHandler", "handlers") else error
 
 
