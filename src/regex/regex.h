@@ -63,9 +63,12 @@ enum class Engine : uint8_t {
 // Matches one pattern against one subject, any number of times.
 class Searcher {
  public:
+  // For tests: the engine of every search that names none. Set it before any sandbox runs.
+  static inline Engine default_engine = Engine::Automatic;
+
   // `regex` is one of `cache`'s. `is_ascii` may be false when it is not known.
   Searcher(Cache& cache, const Regex& regex, std::string_view subject, bool is_ascii,
-           Engine engine = Engine::Automatic);
+           Engine engine = default_engine);
 
   // The query starts at a character of the subject, or at its end.
   Result<bool> find(Query query);
