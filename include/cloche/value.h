@@ -171,9 +171,9 @@ class Builder {
   Value time_delta(TimeDelta delta) const;
   // Fails for a key that Host::time_zone() does not know.
   Value time_zone(const TimeZone& zone) const;
-  // As Fraction(text) and so on. A fault in the text is raised where the script receives it.
-  Value fraction(std::string_view text) const;
   Value decimal(std::string_view text) const;
+  // As Fraction(text) and UUID(text). A fault in the text is raised where the script receives it.
+  Value fraction(std::string_view text) const;
   Value uuid(std::string_view text) const;
   // Stands for an object of the host. A script can only hold it and pass it back.
   Value handle(uint64_t number, std::string_view type) const;

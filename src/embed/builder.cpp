@@ -1,3 +1,4 @@
+#include "builtins/modules/decimal/construction.h"
 #include "builtins/types/number_methods.h"
 #include "embed/sandbox.h"
 
@@ -19,6 +20,11 @@ Made make_handle(Sandbox& sandbox, uint64_t number, std::string_view type) {
 
 Made make_from_text(Sandbox& sandbox, const LibraryName& type, std::string_view text) {
   return sandbox.arrivals().add_blank(sandbox.machine(), type, *TRY(sandbox.make_str(text)));
+}
+
+Made make_decimal(Sandbox& sandbox, std::string_view text) {
+  Str* spelled = TRY(sandbox.make_str(text));
+  return decimals::construct_exact(sandbox.machine(), spelled, cloche::Value::none());
 }
 
 Made make_record(Vm& vm) {
@@ -95,7 +101,7 @@ Value Builder::fraction(std::string_view text) const {
 }
 
 Value Builder::decimal(std::string_view text) const {
-  return sandbox_->handle(make_from_text(*sandbox_, "decimal.Decimal"_library, text));
+  return sandbox_->handle(make_decimal(*sandbox_, text));
 }
 
 Value Builder::uuid(std::string_view text) const {

@@ -4,7 +4,9 @@ import collections
 import dataclasses
 import enum
 from datetime import date, datetime, time, timedelta, timezone, tzinfo
+from decimal import Decimal
 from fractions import Fraction
+from uuid import UUID
 from zoneinfo import ZoneInfo
 
 import cloche
@@ -46,7 +48,7 @@ def test_edges(value):
     assert round_trip(value) == value
 
 
-@pytest.mark.parametrize("value", [Fraction(-1, 3)])
+@pytest.mark.parametrize("value", [Fraction(-1, 3), Decimal("-1.50E+7"), UUID(int=7)])
 def test_values_that_cross_as_text_work_as_keys(value):
     data = {"first": value, value: 1, "last": {value, 2}, frozenset([value]): (value,)}
     code = "d = echo(x)\nd[x['first']], repr(d['first']), d"

@@ -1,6 +1,6 @@
 // What is left to do on values from the host before a script may see them.
 //
-// A Decimal and its like are made from text by library code, which the host cannot run. So each
+// A Fraction and a UUID are made from text by library code, which the host cannot run. So each
 // arrives as a blank instance, and `_prelude.tools.receive` fills it and puts it where it is a key.
 #pragma once
 
