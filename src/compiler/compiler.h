@@ -19,6 +19,8 @@ struct CompileOptions {
   CompileMode mode = CompileMode::Cell;
   // The top level takes one parameter, the mapping in which it keeps its variables.
   bool takes_namespace = false;
+  // The annotations of functions are parsed and then forgotten. Those of classes stay.
+  bool drops_function_annotations = false;
 };
 
 // The program lives in `arena` and may point into `source`. A failure is a stop in the arena's

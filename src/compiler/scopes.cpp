@@ -34,6 +34,7 @@ class Resolver {
       : source_(source),
         allows_top_level_await_(options.mode == CompileMode::Cell),
         has_text_annotations_(module.has_text_annotations),
+        drops_function_annotations_(options.drops_function_annotations),
         table_(source, options.takes_namespace),
         bindings_(source.arena()),
         captures_(source.meter()) {}
@@ -98,6 +99,7 @@ class Resolver {
   Source& source_;
   bool allows_top_level_await_;
   bool has_text_annotations_;
+  bool drops_function_annotations_;
   SymbolTable table_;
   Context at_{};
   const Node* returned_value_ = nullptr;  // the current function's first
@@ -297,6 +299,7 @@ Status Resolver::function(Function& node) {
   Context outer = at_;
   const Node* outer_value = std::exchange(returned_value_, nullptr);
   TRY(type_parameters(node));
+  if (drops_function_annotations_) node.annotations = {};
   for (Annotation& item : node.annotations.items) TRY(annotation(node.annotations, item));
   TRY(function_body(node));
   returned_value_ = outer_value;

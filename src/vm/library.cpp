@@ -245,7 +245,8 @@ Result<Module*> run_module(Machine& vm, const ModuleSpec& spec) {
   module->name = TRY(Str::make(vm, spec.name));
   module->globals = TRY(Dict::make(vm));
   TRY(module->globals->set(vm, "__name__"_s, module->name));
-  Function* body = TRY(load_source(vm, spec.source, {.mode = CompileMode::Module}, *module->globals,
+  CompileOptions options{.mode = CompileMode::Module, .drops_function_annotations = true};
+  Function* body = TRY(load_source(vm, spec.source, options, *module->globals,
                                    {.filename = spec.name, .is_library = true}));
   // A builder is never paced, so it never collects and needs no roots.
   TRY(vm.start(body));

@@ -63,6 +63,14 @@ def g(x):
             del x.y
 )";
 
+TEST_CASE("the annotations of functions can be dropped") {
+  CompileOptions dropping{.drops_function_annotations = true};
+  std::string_view annotated = "def f(a: A, /, *b: *B, c: C = 1) -> D: pass";
+  CHECK(compiled(annotated, dropping) == compiled("def f(a, /, *b, c=1): pass"));
+  CHECK(compiled(annotated, dropping) != compiled(annotated));
+  CHECK(compiled("class C: x: A", dropping) == compiled("class C: x: A"));
+}
+
 TEST_CASE("conditions compile straight to jumps") {
   CHECK(compiled("while x not in y:\n  f(-1, k=(2, 'a'))\n") ==
         "<module>: locals 0, stack 4\n"

@@ -87,10 +87,7 @@ def annotate_function(owner):
 
 def _evaluate(owner) -> dict:
     annotate = owner.__annotate__ if type(owner) is FunctionType else annotate_function(owner)
-    # The library's annotations are for its readers, and may name what it never imports.
-    if annotate is None or (is_frozen(owner) and type(owner) is FunctionType):
-        return {}
-    return annotate(1)
+    return {} if annotate is None else annotate(1)
 
 
 def function_annotations(function) -> dict:
