@@ -1,7 +1,11 @@
 """How functools.singledispatch chooses among implementations."""
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
 
-def _classes_of(annotation):
+
+def _classes_of(annotation: object) -> tuple[type, ...] | None:
     """The classes that a class or a union of classes stands for. Otherwise None."""
     if isinstance(annotation, type):
         return (annotation,)
@@ -12,7 +16,7 @@ def _classes_of(annotation):
     return None
 
 
-def _annotated_classes(function):
+def _annotated_classes(function: Callable) -> tuple[type, ...]:
     """The classes that the first annotation of `function` names."""
     if not getattr(function, "__annotations__", None):
         raise TypeError(
@@ -33,7 +37,7 @@ def _annotated_classes(function):
     return classes
 
 
-def _distance(cls, base):
+def _distance(cls: type, base: type) -> float:
     """Where `base` stands in the mro of `cls`.
 
     An abstract base that is not in it stands just after the last class there that has its ability.
@@ -47,13 +51,13 @@ def _distance(cls, base):
 
 
 class Registry:
-    def __init__(self, default):
+    def __init__(self, default: Callable) -> None:
         self.functions = {object: default}
         self._chosen = {}
         # A class may be registered with an abstract base at any time, so no choice can be kept.
         self._has_abstract_bases = False
 
-    def register(self, cls, func=None):
+    def register(self, cls: type | Callable, func: Callable | None = None) -> Callable:
         """Adds an implementation for `cls`, or for the annotation of a function given alone."""
         classes = _classes_of(cls)
         if classes is None:
@@ -71,7 +75,7 @@ class Registry:
         self._chosen.clear()
         return func
 
-    def dispatch(self, cls):
+    def dispatch(self, cls: type) -> Callable:
         """The implementation for instances of `cls`."""
         if cls in self._chosen:
             return self._chosen[cls]
@@ -80,7 +84,7 @@ class Registry:
             self._chosen[cls] = function
         return function
 
-    def _closest_base(self, cls):
+    def _closest_base(self, cls: type) -> type:
         if cls in self.functions:
             return cls
         bases = [base for base in self.functions if issubclass(cls, base)]

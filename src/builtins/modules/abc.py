@@ -3,6 +3,11 @@
 from _classes import inherits, is_building, own_attribute, own_attributes, set_own_attribute
 from _core import MISSING, is_frozen, state
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+    from typing import Self
+
 __all__ = [
     "ABC",
     "ABCMeta",
@@ -18,7 +23,7 @@ __all__ = [
 _MOST_ANSWERS = 1024
 
 
-def abstractmethod(funcobj):
+def abstractmethod(funcobj: Callable) -> Callable:
     funcobj.__isabstractmethod__ = True
     return funcobj
 
@@ -26,14 +31,14 @@ def abstractmethod(funcobj):
 class abstractclassmethod(classmethod):
     __isabstractmethod__ = True
 
-    def __init__(self, callable) -> None:
+    def __init__(self, callable: Callable) -> None:
         super().__init__(abstractmethod(callable))
 
 
 class abstractstaticmethod(staticmethod):
     __isabstractmethod__ = True
 
-    def __init__(self, callable) -> None:
+    def __init__(self, callable: Callable) -> None:
         super().__init__(abstractmethod(callable))
 
 
@@ -95,7 +100,7 @@ def _is_registered(abstract: type, subclass: type) -> bool:
 
 
 class ABCMeta(type):
-    def __new__(mcls, name: str, bases: tuple, namespace: dict, /, **kwargs):
+    def __new__(mcls, name: str, bases: tuple, namespace: dict, /, **kwargs: object) -> Self:
         cls = super().__new__(mcls, name, bases, namespace, **kwargs)
         cls.__abstractmethods__ = _abstract_names(cls)
         return cls
@@ -115,7 +120,7 @@ class ABCMeta(type):
         state(get_cache_token)["registrations"] = get_cache_token() + 1
         return subclass
 
-    def __instancecheck__(cls, instance) -> bool:
+    def __instancecheck__(cls, instance: object) -> bool:
         actual = type(instance)
         claimed = instance.__class__
         if claimed is actual:

@@ -4,6 +4,10 @@ from binascii import Error, a2b_base64, b2a_base64, hexlify, unhexlify
 
 from _armor import as_ascii, as_bytes
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import BinaryIO
+
 __all__ = [
     "a85decode",
     "a85encode",
@@ -110,12 +114,12 @@ def decodebytes(s: bytes) -> bytes:
     return a2b_base64(_bytes_of(s, "expected bytes-like object, not {}"))
 
 
-def encode(input: object, output: object) -> None:
+def encode(input: BinaryIO, output: BinaryIO) -> None:
     """`encodebytes`, from one binary stream to another."""
     output.write(encodebytes(input.read()))
 
 
-def decode(input: object, output: object) -> None:
+def decode(input: BinaryIO, output: BinaryIO) -> None:
     """`decodebytes`, line by line from one binary stream to another."""
     while line := input.readline():
         output.write(a2b_base64(line))

@@ -6,6 +6,10 @@ from itertools import batched
 
 from _core import state
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable, Iterable, Iterator
+
 __all__ = [
     "APRIL",
     "AUGUST",
@@ -119,7 +123,7 @@ class _Names:
     def __getitem__(self, index: int | slice) -> str | list[str]:
         return self._names[index]
 
-    def __iter__(self):
+    def __iter__(self) -> Iterator[str]:
         return iter(self._names)
 
 
@@ -171,7 +175,7 @@ def timegm(tuple: tuple) -> int:
     return days * 86400 + hour * 3600 + minute * 60 + second
 
 
-def _rows(items, size: int) -> list[list]:
+def _rows(items: Iterable, size: int) -> list[list]:
     return [list(row) for row in batched(items, size)]
 
 
@@ -189,7 +193,7 @@ class Calendar:
 
     firstweekday = property(getfirstweekday, setfirstweekday)
 
-    def iterweekdays(self):
+    def iterweekdays(self) -> Iterator[int]:
         for column in range(7):
             yield (self.firstweekday + column) % 7
 
@@ -200,21 +204,21 @@ class Calendar:
         after = -(before + length) % 7
         return range(1 - before, length + after + 1), length
 
-    def _with_weekdays(self, days):
+    def _with_weekdays(self, days: Iterable) -> Iterator[tuple]:
         for position, day in enumerate(days, self.firstweekday):
             yield day, position % 7
 
-    def itermonthdays(self, year: int, month: int):
+    def itermonthdays(self, year: int, month: int) -> Iterator[int]:
         """Day numbers, with 0 for the days of other months."""
         days, length = self._day_numbers(year, month)
         for day in days:
             yield day if 1 <= day <= length else 0
 
-    def itermonthdays2(self, year: int, month: int):
+    def itermonthdays2(self, year: int, month: int) -> Iterator[tuple[int, ...]]:
         """(day number, weekday)"""
         return self._with_weekdays(self.itermonthdays(year, month))
 
-    def itermonthdays3(self, year: int, month: int):
+    def itermonthdays3(self, year: int, month: int) -> Iterator[tuple[int, ...]]:
         """(year, month, day)"""
         days, length = self._day_numbers(year, month)
         earlier = (year, month - 1) if month > 1 else (year - 1, 12)
@@ -227,12 +231,12 @@ class Calendar:
             else:
                 yield year, month, day
 
-    def itermonthdays4(self, year: int, month: int):
+    def itermonthdays4(self, year: int, month: int) -> Iterator[tuple[int, ...]]:
         """(year, month, day, weekday)"""
         for parts, day_of_week in self._with_weekdays(self.itermonthdays3(year, month)):
             yield *parts, day_of_week
 
-    def itermonthdates(self, year: int, month: int):
+    def itermonthdates(self, year: int, month: int) -> Iterator[datetime.date]:
         for parts in self.itermonthdays3(year, month):
             yield datetime.date(*parts)
 
@@ -279,7 +283,9 @@ class TextCalendar(Calendar):
     def formatweekheader(self, width: int) -> str:
         return " ".join([self.formatweekday(day, width) for day in self.iterweekdays()])
 
-    def formatmonthname(self, theyear: int, themonth: int, width: int, withyear=True) -> str:
+    def formatmonthname(
+        self, theyear: int, themonth: int, width: int, withyear: bool = True
+    ) -> str:
         return _month_title(theyear, themonth, withyear).center(width)
 
     def _month_lines(self, year: int, month: int, width: int, with_year: bool) -> list[str]:
@@ -365,7 +371,13 @@ class HTMLCalendar(Calendar):
             body += f"<tr>{''.join(cells)}</tr>"
         return _table(self.cssclass_year, body)
 
-    def formatyearpage(self, theyear: int, width=3, css="calendar.css", encoding=None) -> bytes:
+    def formatyearpage(
+        self,
+        theyear: int,
+        width: int = 3,
+        css: str | None = "calendar.css",
+        encoding: str | None = None,
+    ) -> bytes:
         encoding = encoding or "utf-8"
         stylesheet = f'<link rel="stylesheet" type="text/css" href="{css}" />\n'
         page = (
@@ -391,8 +403,8 @@ def setfirstweekday(firstweekday: int) -> None:
     state(Calendar)["firstweekday"] = firstweekday % 7
 
 
-def _with_shared_calendar(method):
-    def function(*arguments, **keywords):
+def _with_shared_calendar(method: Callable) -> Callable:
+    def function(*arguments: object, **keywords: object) -> object:
         return method(TextCalendar(firstweekday()), *arguments, **keywords)
 
     function.__name__ = function.__qualname__ = method.__name__

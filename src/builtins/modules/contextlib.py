@@ -6,6 +6,12 @@ from functools import wraps
 from _core import MISSING, special_method
 from _system import exception as _handled_exception
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+    from types import TracebackType
+    from typing import Any, Self, TextIO
+
 __all__ = [
     "AbstractAsyncContextManager",
     "AbstractContextManager",
@@ -30,10 +36,10 @@ _ENDED = object()
 class ContextDecorator:
     """Lets a context manager decorate a function, around each call of it."""
 
-    def _recreate_cm(self) -> object:
+    def _recreate_cm(self) -> Self:
         return self
 
-    def __call__(self, func: object) -> object:
+    def __call__(self, func: Callable) -> Callable:
         @wraps(func)
         def inner(*args: object, **kwds: object) -> object:
             with self._recreate_cm():
@@ -45,10 +51,10 @@ class ContextDecorator:
 class AsyncContextDecorator:
     """Lets an async context manager decorate a coroutine function."""
 
-    def _recreate_cm(self) -> object:
+    def _recreate_cm(self) -> Self:
         return self
 
-    def __call__(self, func: object) -> object:
+    def __call__(self, func: Callable) -> Callable:
         @wraps(func)
         async def inner(*args: object, **kwds: object) -> object:
             async with self._recreate_cm():
@@ -58,17 +64,19 @@ class AsyncContextDecorator:
 
 
 class _FromGenerator:
-    def __init__(self, func: object, args: tuple, kwds: dict) -> None:
+    def __init__(self, func: Callable, args: tuple, kwds: dict) -> None:
         self.gen = func(*args, **kwds)
         self.func = func
         self.args = args
         self.kwds = kwds
 
-    def _recreate_cm(self) -> object:
+    def _recreate_cm(self) -> Self:
         return type(self)(self.func, self.args, self.kwds)
 
 
-def _came_back(raised: BaseException, thrown: BaseException, traceback: object) -> bool:
+def _came_back(
+    raised: BaseException, thrown: BaseException, traceback: TracebackType | None
+) -> bool:
     """Whether a generator let through what was thrown into it. If so, that leaves no trace."""
     is_converted = (
         isinstance(thrown, (StopIteration, StopAsyncIteration))
@@ -89,7 +97,10 @@ class _GeneratorContextManager(_FromGenerator, ContextDecorator):
         return value
 
     def __exit__(
-        self, kind: type[BaseException] | None, error: BaseException | None, traceback: object
+        self,
+        kind: type[BaseException] | None,
+        error: BaseException | None,
+        traceback: TracebackType | None,
     ) -> bool:
         if kind is None:
             if next(self.gen, _ENDED) is _ENDED:
@@ -116,7 +127,10 @@ class _AsyncGeneratorContextManager(_FromGenerator, AsyncContextDecorator):
             raise RuntimeError("generator didn't yield") from None
 
     async def __aexit__(
-        self, kind: type[BaseException] | None, error: BaseException | None, traceback: object
+        self,
+        kind: type[BaseException] | None,
+        error: BaseException | None,
+        traceback: TracebackType | None,
     ) -> bool:
         if kind is not None and error is None:
             error = kind()
@@ -132,7 +146,7 @@ class _AsyncGeneratorContextManager(_FromGenerator, AsyncContextDecorator):
         raise RuntimeError("generator didn't stop" + ("" if kind is None else " after athrow()"))
 
 
-def _manager_factory(manager: type, func: object) -> object:
+def _manager_factory(manager: type, func: Callable) -> Callable:
     @wraps(func)
     def helper(*args: object, **kwds: object) -> object:
         return manager(func, args, kwds)
@@ -140,18 +154,18 @@ def _manager_factory(manager: type, func: object) -> object:
     return helper
 
 
-def contextmanager(func: object) -> object:
+def contextmanager(func: Callable) -> Callable:
     """Makes context managers from a generator function that yields once."""
     return _manager_factory(_GeneratorContextManager, func)
 
 
-def asynccontextmanager(func: object) -> object:
+def asynccontextmanager(func: Callable) -> Callable:
     """Makes async context managers from an async generator function that yields once."""
     return _manager_factory(_AsyncGeneratorContextManager, func)
 
 
 class closing(AbstractContextManager):
-    def __init__(self, thing: object) -> None:
+    def __init__(self, thing: Any) -> None:
         self.thing = thing
 
     def __enter__(self) -> object:
@@ -162,7 +176,7 @@ class closing(AbstractContextManager):
 
 
 class aclosing(AbstractAsyncContextManager):
-    def __init__(self, thing: object) -> None:
+    def __init__(self, thing: Any) -> None:
         self.thing = thing
 
     async def __aenter__(self) -> object:
@@ -197,7 +211,10 @@ class suppress(AbstractContextManager):
         return None
 
     def __exit__(
-        self, kind: type[BaseException] | None, error: BaseException | None, traceback: object
+        self,
+        kind: type[BaseException] | None,
+        error: BaseException | None,
+        traceback: TracebackType | None,
     ) -> bool:
         if kind is None:
             return False
@@ -212,7 +229,7 @@ class suppress(AbstractContextManager):
 
 
 class _Redirection(AbstractContextManager):
-    def __init__(self, new_target: object) -> None:
+    def __init__(self, new_target: TextIO | None) -> None:
         self._target = new_target
         self._replaced = []
 
@@ -283,7 +300,7 @@ def _protocol_of(manager: object, enter: str, exit: str, kind: str) -> tuple:
     return methods
 
 
-def _exit_of(candidate: object, name: str) -> object:
+def _exit_of(candidate: object, name: str) -> Callable:
     method = special_method(candidate, name)
     return candidate if method is MISSING else method
 
@@ -301,13 +318,13 @@ class _Stack:
         self._exits.append((_exit_of(exit, "__exit__"), False))
         return exit
 
-    def enter_context(self, cm: object) -> object:
+    def enter_context(self, cm: Any) -> object:
         enter, exit = _protocol_of(cm, "__enter__", "__exit__", "context manager")
         value = enter()
         self._exits.append((exit, False))
         return value
 
-    def callback(self, callback: object, /, *args: object, **kwds: object) -> object:
+    def callback(self, callback: Callable, /, *args: object, **kwds: object) -> Callable:
         def exit(*exc_info: object) -> None:
             callback(*args, **kwds)
 
@@ -339,13 +356,13 @@ class AsyncExitStack(_Stack, AbstractAsyncContextManager):
         self._exits.append((_exit_of(exit, "__aexit__"), True))
         return exit
 
-    async def enter_async_context(self, cm: object) -> object:
+    async def enter_async_context(self, cm: Any) -> object:
         enter, exit = _protocol_of(cm, "__aenter__", "__aexit__", "asynchronous context manager")
         value = await enter()
         self._exits.append((exit, True))
         return value
 
-    def push_async_callback(self, callback: object, /, *args: object, **kwds: object) -> object:
+    def push_async_callback(self, callback: Callable, /, *args: object, **kwds: object) -> Callable:
         async def exit(*exc_info: object) -> None:
             await callback(*args, **kwds)
 

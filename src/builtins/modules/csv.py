@@ -5,6 +5,13 @@ from _csv import Parser, format_record
 
 from _core import MISSING, state
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Hashable, Iterable, Mapping, Sequence
+    from typing import TextIO
+
+    type _DialectChoice = str | Dialect | type[Dialect] | None
+
 __all__ = [
     "QUOTE_ALL",
     "QUOTE_MINIMAL",
@@ -49,7 +56,7 @@ class Error(Exception):
     __module__ = "_csv"
 
 
-def _checked(dialect, overrides: dict) -> _csv.Dialect:
+def _checked(dialect: _DialectChoice, overrides: dict) -> _csv.Dialect:
     """`dialect` is a registered name, or any object with some of the options as attributes."""
     if isinstance(dialect, str):
         dialect = get_dialect(dialect)
@@ -68,7 +75,7 @@ class Dialect:
     delimiter = quotechar = escapechar = lineterminator = None
     quoting = doublequote = skipinitialspace = None
 
-    def __init__(self):
+    def __init__(self) -> None:
         try:
             _checked(self, {})
         except TypeError as error:
@@ -108,7 +115,7 @@ def _dialects() -> dict:
     return state(Dialect).get("registered", _STANDARD_DIALECTS)
 
 
-def register_dialect(name: str, dialect=None, **options) -> None:
+def register_dialect(name: str, dialect: _DialectChoice = None, **options: object) -> None:
     if not isinstance(name, str):
         raise TypeError("dialect name must be a string")
     state(Dialect)["registered"] = _dialects() | {name: _checked(dialect, options)}
@@ -145,7 +152,13 @@ class reader:
 
     __module__ = "_csv"
 
-    def __init__(self, lines, /, dialect=None, **options):
+    def __init__(
+        self,
+        lines: Iterable[str],
+        /,
+        dialect: _DialectChoice = None,
+        **options: object,
+    ) -> None:
         self._lines = iter(lines)
         self.dialect = _checked(dialect, options)
         self._parser = Parser(self.dialect)
@@ -174,13 +187,19 @@ class writer:
 
     __module__ = "_csv"
 
-    def __init__(self, file, /, dialect=None, **options):
+    def __init__(
+        self,
+        file: TextIO,
+        /,
+        dialect: _DialectChoice = None,
+        **options: object,
+    ) -> None:
         self._write = getattr(file, "write", None)
         if not callable(self._write):
             raise TypeError('argument 1 must have a "write" method')
         self.dialect = _checked(dialect, options)
 
-    def writerow(self, row, /):
+    def writerow(self, row: Iterable, /) -> object:
         if type(row) is not list:
             try:
                 values = iter(row)
@@ -189,12 +208,12 @@ class writer:
             row = list(values)
         return self._write(format_record(self.dialect, row))
 
-    def writerows(self, rows, /) -> None:
+    def writerows(self, rows: Iterable[Iterable], /) -> None:
         for row in rows:
             self.writerow(row)
 
 
-def _reusable(names):
+def _reusable(names: Iterable | None) -> Sequence | None:
     return list(names) if names is not None and iter(names) is names else names
 
 
@@ -204,8 +223,15 @@ class DictReader:
     __class_getitem__ = classmethod(type(list[int]))
 
     def __init__(
-        self, f, fieldnames=None, restkey=None, restval=None, dialect="excel", *args, **kwds
-    ):
+        self,
+        f: Iterable[str],
+        fieldnames: Iterable | None = None,
+        restkey: Hashable = None,
+        restval: object = None,
+        dialect: _DialectChoice = "excel",
+        *args: object,
+        **kwds: object,
+    ) -> None:
         self._fieldnames = _reusable(fieldnames)
         self.restkey = restkey
         self.restval = restval
@@ -217,13 +243,13 @@ class DictReader:
         return self.reader.line_num
 
     @property
-    def fieldnames(self):
+    def fieldnames(self) -> Sequence | None:
         if self._fieldnames is None:
             self._fieldnames = next(self.reader, None)
         return self._fieldnames
 
     @fieldnames.setter
-    def fieldnames(self, names) -> None:
+    def fieldnames(self, names: Iterable | None) -> None:
         self._fieldnames = names
 
     def __iter__(self) -> DictReader:
@@ -247,8 +273,15 @@ class DictWriter:
     __class_getitem__ = classmethod(type(list[int]))
 
     def __init__(
-        self, f, fieldnames, restval="", extrasaction="raise", dialect="excel", *args, **kwds
-    ):
+        self,
+        f: TextIO,
+        fieldnames: Iterable,
+        restval: object = "",
+        extrasaction: str = "raise",
+        dialect: _DialectChoice = "excel",
+        *args: object,
+        **kwds: object,
+    ) -> None:
         self.fieldnames = _reusable(fieldnames)
         self.restval = restval
         self.extrasaction = extrasaction.lower()
@@ -256,16 +289,16 @@ class DictWriter:
             raise ValueError(f"extrasaction ({self.extrasaction}) must be 'raise' or 'ignore'")
         self.writer = writer(f, dialect, *args, **kwds)
 
-    def writeheader(self):
+    def writeheader(self) -> object:
         return self.writerow({name: name for name in self.fieldnames})
 
-    def writerow(self, rowdict):
+    def writerow(self, rowdict: Mapping) -> object:
         if self.extrasaction == "raise" and (extras := rowdict.keys() - self.fieldnames):
             listed = ", ".join(map(repr, extras))
             raise ValueError(f"dict contains fields not in fieldnames: {listed}")
         return self.writer.writerow([rowdict.get(name, self.restval) for name in self.fieldnames])
 
-    def writerows(self, rowdicts) -> None:
+    def writerows(self, rowdicts: Iterable[Mapping]) -> None:
         for rowdict in rowdicts:
             self.writerow(rowdict)
 
@@ -273,7 +306,7 @@ class DictWriter:
 class Sniffer:
     """Guesses a format from a sample of text."""
 
-    def __init__(self):
+    def __init__(self) -> None:
         self.preferred = [",", "\t", ";", " ", ":"]
 
     def sniff(self, sample: str, delimiters: str | None = None) -> type[Dialect]:

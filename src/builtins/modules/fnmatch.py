@@ -4,6 +4,10 @@ import re
 
 from _core import state
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable
+
 __all__ = ["filter", "filterfalse", "fnmatch", "fnmatchcase", "translate"]
 
 _CACHED_PATTERNS = 256
@@ -52,7 +56,7 @@ def _compiled(pattern: str | bytes) -> re.Pattern:
     return cache[pattern]
 
 
-def _path_text(path) -> str | bytes:
+def _path_text(path: str | bytes) -> str | bytes:
     if isinstance(path, (str, bytes)):
         return path
     if hasattr(type(path), "__fspath__"):
@@ -64,15 +68,15 @@ def fnmatchcase(name: str | bytes, pat: str | bytes) -> bool:
     return _compiled(pat).match(name) is not None
 
 
-def fnmatch(name, pat) -> bool:
+def fnmatch(name: str | bytes, pat: str | bytes) -> bool:
     return fnmatchcase(_path_text(name), _path_text(pat))
 
 
-def filter(names, pat) -> list:
+def filter(names: Iterable[str | bytes], pat: str | bytes) -> list:
     pattern = _compiled(_path_text(pat))
     return [name for name in names if pattern.match(name)]
 
 
-def filterfalse(names, pat) -> list:
+def filterfalse(names: Iterable[str | bytes], pat: str | bytes) -> list:
     pattern = _compiled(_path_text(pat))
     return [name for name in names if not pattern.match(name)]

@@ -5,6 +5,10 @@ from numbers import Complex, Rational, Real
 
 from _numeric import lay_out, parse_spec
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
 __all__ = ["Fraction"]
 
 _HASH_MODULUS = 2**61 - 1
@@ -135,7 +139,7 @@ def _divmod(a: int, b: int, c: int, d: int) -> tuple[int, Fraction]:
     return _floor_divide(a, b, c, d), _modulo(a, b, c, d)
 
 
-def _operator(exact: object, inexact: object, takes_complex: bool = True) -> tuple:
+def _operator(exact: Callable, inexact: Callable, takes_complex: bool = True) -> tuple:
     """Makes an operator and its reflection: exact on rationals, else done by float or complex."""
 
     def forward(self: Fraction, other: object) -> object:
@@ -159,7 +163,7 @@ def _operator(exact: object, inexact: object, takes_complex: bool = True) -> tup
     return forward, reflected
 
 
-def _ordering(holds: object) -> object:
+def _ordering(holds: Callable) -> Callable:
     def compare(self: Fraction, other: object) -> bool:
         if type(other) is Fraction or isinstance(other, (int, Rational)):
             numerator, denominator = other.numerator, other.denominator

@@ -4,6 +4,11 @@ from _functools import Cache, Partial, Placeholder, bind_to_instance, cache_stat
 
 from _core import enter_repr, leave_repr, lookup
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable, Iterable
+    from typing import Any, Self
+
 __all__ = [
     "WRAPPER_ASSIGNMENTS",
     "WRAPPER_UPDATES",
@@ -33,7 +38,12 @@ WRAPPER_ASSIGNMENTS = (
 WRAPPER_UPDATES = ("__dict__",)
 
 
-def update_wrapper(wrapper, wrapped, assigned=WRAPPER_ASSIGNMENTS, updated=WRAPPER_UPDATES):
+def update_wrapper(
+    wrapper: Callable,
+    wrapped: Callable,
+    assigned: Iterable[str] = WRAPPER_ASSIGNMENTS,
+    updated: Iterable[str] = WRAPPER_UPDATES,
+) -> Callable:
     """Gives `wrapper` the name, documentation and attributes of `wrapped`, and returns it."""
     for name in assigned:
         try:
@@ -47,12 +57,16 @@ def update_wrapper(wrapper, wrapped, assigned=WRAPPER_ASSIGNMENTS, updated=WRAPP
     return wrapper
 
 
-def wraps(wrapped, assigned=WRAPPER_ASSIGNMENTS, updated=WRAPPER_UPDATES):
+def wraps(
+    wrapped: Callable,
+    assigned: Iterable[str] = WRAPPER_ASSIGNMENTS,
+    updated: Iterable[str] = WRAPPER_UPDATES,
+) -> Callable:
     """update_wrapper() as a decorator."""
     return partial(update_wrapper, wrapped=wrapped, assigned=assigned, updated=updated)
 
 
-def _describe_partial(self):
+def _describe_partial(self: partial | partialmethod) -> str:
     if not enter_repr(self):
         return "..."
     try:
@@ -63,11 +77,11 @@ def _describe_partial(self):
     return f"{type(self).__module__}.{type(self).__qualname__}({', '.join(parts)})"
 
 
-def _subscript(cls, parameters):
+def _subscript(cls: type, parameters: object) -> object:
     return type(list[int])(cls, parameters)
 
 
-def _is_abstract(function):
+def _is_abstract(function: Callable) -> bool:
     return getattr(function, "__isabstractmethod__", False)
 
 
@@ -76,15 +90,15 @@ class partial(Partial):
 
     __repr__ = _describe_partial
 
-    def __get__(self, instance, owner=None):
+    def __get__(self, instance: object, owner: type | None = None) -> Callable:
         return bind_to_instance(self, instance)
 
-    def __copy__(self):
+    def __copy__(self) -> Self:
         copy = Partial.__new__(type(self), self.func, *self.args, **self.keywords)
         copy.__dict__.update(self.__dict__)
         return copy
 
-    def __deepcopy__(self, memo):
+    def __deepcopy__(self, memo: dict) -> Self:
         from copy import deepcopy
 
         function, arguments, keywords, attributes = deepcopy(
@@ -101,7 +115,7 @@ class partialmethod:
     __repr__ = _describe_partial
     __class_getitem__ = classmethod(_subscript)
 
-    def __init__(self, func, /, *args, **keywords):
+    def __init__(self, func: Callable, /, *args: object, **keywords: object) -> None:
         if not callable(func) and not hasattr(func, "__get__"):
             raise TypeError(f"the first argument {func!r} must be a callable or a descriptor")
         # partial checks the placeholders and merges the arguments; its function plays no part.
@@ -112,7 +126,7 @@ class partialmethod:
         self.args = merged.args
         self.keywords = merged.keywords
 
-    def __get__(self, instance, owner=None):
+    def __get__(self, instance: object, owner: type | None = None) -> Callable:
         if hasattr(self.func, "__get__"):
             bound = self.func.__get__(instance, owner)
             if bound is not self.func:
@@ -121,32 +135,32 @@ class partialmethod:
                     result.__self__ = bound.__self__
                 return result
 
-        def method(receiver, /, *args, **keywords):
+        def method(receiver: object, /, *args: object, **keywords: object) -> object:
             return partial(self.func, receiver, *self.args, **self.keywords)(*args, **keywords)
 
         method.__isabstractmethod__ = self.__isabstractmethod__
         return bind_to_instance(method, instance)
 
     @property
-    def __isabstractmethod__(self):
+    def __isabstractmethod__(self) -> bool:
         return _is_abstract(self.func)
 
 
 class _lru_cache_wrapper(Cache):
-    def cache_info(self):
+    def cache_info(self) -> tuple[int, int, int | None, int]:
         """The numbers of hits and misses, and the largest and present size."""
         from _cache_info import CacheInfo
 
         return CacheInfo(*cache_statistics(self))
 
-    def __copy__(self):
+    def __copy__(self) -> Self:
         return self
 
-    def __deepcopy__(self, memo):
+    def __deepcopy__(self, memo: dict) -> Self:
         return self
 
 
-def _cached(function, maxsize, typed):
+def _cached(function: Callable, maxsize: int | None, typed: bool) -> _lru_cache_wrapper:
     if not callable(function):
         raise TypeError("the first argument must be callable")
     wrapper = _lru_cache_wrapper(function, maxsize, typed)
@@ -154,7 +168,7 @@ def _cached(function, maxsize, typed):
     return update_wrapper(wrapper, function)
 
 
-def lru_cache(maxsize=128, typed=False):
+def lru_cache(maxsize: int | Callable | None = 128, typed: bool = False) -> Callable:
     """A decorator that keeps the `maxsize` most recently used results, or all of them for None."""
     if isinstance(maxsize, int):
         maxsize = max(maxsize, 0)
@@ -165,7 +179,7 @@ def lru_cache(maxsize=128, typed=False):
     return lambda user_function: _cached(user_function, maxsize, typed)
 
 
-def cache(user_function, /):
+def cache(user_function: Callable, /) -> _lru_cache_wrapper:
     """A decorator that keeps every result."""
     return _cached(user_function, None, False)
 
@@ -175,13 +189,13 @@ class cached_property:
 
     __class_getitem__ = classmethod(_subscript)
 
-    def __init__(self, func):
+    def __init__(self, func: Callable) -> None:
         self.func = func
         self.attrname = None
         self.__doc__ = func.__doc__
         self.__module__ = func.__module__
 
-    def __set_name__(self, owner, name):
+    def __set_name__(self, owner: type, name: str) -> None:
         if self.attrname not in (None, name):
             raise TypeError(
                 "Cannot assign the same cached_property to two different names "
@@ -189,7 +203,7 @@ class cached_property:
             )
         self.attrname = name
 
-    def __get__(self, instance, owner=None):
+    def __get__(self, instance: object, owner: type | None = None) -> object:
         if instance is None:
             return self
         name = self.attrname
@@ -216,13 +230,13 @@ class cached_property:
         return value
 
 
-def _derive_comparison(name, root):
+def _derive_comparison(name: str, root: str) -> Callable:
     """The comparison called `name`, made from the one called `root` and from equality."""
     same_direction = name[2] == root[2]  # the l or g
     wants_equal = name[3] == "e"
     equality_matters = same_direction or wants_equal == (root[3] == "e")
 
-    def comparison(self, other):
+    def comparison(self: object, other: object) -> object:
         answer = getattr(type(self), root)(self, other)
         if answer is NotImplemented:
             return answer
@@ -236,7 +250,7 @@ def _derive_comparison(name, root):
     return comparison
 
 
-def total_ordering(cls):
+def total_ordering(cls: type) -> type:
     """A class decorator that derives the missing ones of <, <=, > and >= from one that is there."""
     names = ("__lt__", "__le__", "__gt__", "__ge__")
     defined = [name for name in names if lookup(cls, name) is not lookup(object, name)]
@@ -252,43 +266,43 @@ class KeyWrapper:
     __slots__ = ("_compare", "obj")
     __hash__ = None
 
-    def __init__(self, compare, obj):
+    def __init__(self, compare: Callable[[Any, Any], int], obj: object) -> None:
         self._compare = compare
         self.obj = obj
 
-    def __call__(self, obj):
+    def __call__(self, obj: object) -> KeyWrapper:
         return KeyWrapper(self._compare, obj)
 
-    def _order(self, other):
+    def _order(self, other: KeyWrapper) -> int:
         if type(other) is not KeyWrapper:
             raise TypeError("other argument must be K instance")
         return self._compare(self.obj, other.obj)
 
-    def __lt__(self, other):
+    def __lt__(self, other: KeyWrapper) -> bool:
         # Sorting asks only this, so it is spared a call.
         if type(other) is KeyWrapper:
             return self._compare(self.obj, other.obj) < 0
         return self._order(other) < 0
 
-    def __le__(self, other):
+    def __le__(self, other: KeyWrapper) -> bool:
         return self._order(other) <= 0
 
-    def __gt__(self, other):
+    def __gt__(self, other: KeyWrapper) -> bool:
         return self._order(other) > 0
 
-    def __ge__(self, other):
+    def __ge__(self, other: KeyWrapper) -> bool:
         return self._order(other) >= 0
 
-    def __eq__(self, other):
+    def __eq__(self, other: object) -> bool:
         return self._order(other) == 0
 
 
-def cmp_to_key(mycmp):
+def cmp_to_key(mycmp: Callable[[Any, Any], int]) -> KeyWrapper:
     """A key function that orders as `mycmp(a, b)` does by its sign."""
     return KeyWrapper(mycmp, None)
 
 
-def singledispatch(func):
+def singledispatch(func: Callable) -> Callable:
     """Makes `func` the default of a function that is chosen by its first argument's class."""
     from _dispatch import Registry
 
@@ -296,7 +310,7 @@ def singledispatch(func):
     dispatch = registry.dispatch
     name = getattr(func, "__name__", "singledispatch function")
 
-    def wrapper(*args, **keywords):
+    def wrapper(*args: object, **keywords: object) -> object:
         if not args:
             raise TypeError(f"{name} requires at least 1 positional argument")
         return dispatch(args[0].__class__)(*args, **keywords)
@@ -312,18 +326,18 @@ class singledispatchmethod:
 
     __class_getitem__ = classmethod(_subscript)
 
-    def __init__(self, func):
+    def __init__(self, func: Callable) -> None:
         if not callable(func) and not hasattr(func, "__get__"):
             raise TypeError(f"{func!r} is not callable or a descriptor")
         self.dispatcher = singledispatch(func)
         self.func = func
 
-    def register(self, cls, method=None):
+    def register(self, cls: type | Callable, method: Callable | None = None) -> Callable:
         """Adds an implementation for `cls`, or for the annotation of a function given alone."""
         return self.dispatcher.register(cls, method)
 
-    def __get__(self, instance, owner=None):
-        def method(*args, **keywords):
+    def __get__(self, instance: object, owner: type | None = None) -> Callable:
+        def method(*args: object, **keywords: object) -> object:
             if not args:
                 name = getattr(self.func, "__name__", "singledispatchmethod method")
                 raise TypeError(f"{name} requires at least 1 positional argument")
@@ -338,5 +352,5 @@ class singledispatchmethod:
         return method
 
     @property
-    def __isabstractmethod__(self):
+    def __isabstractmethod__(self) -> bool:
         return _is_abstract(self.func)

@@ -1,5 +1,9 @@
 """Topological sorting."""
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Hashable, Iterator
+
 __all__ = ["CycleError", "TopologicalSorter"]
 
 
@@ -21,7 +25,7 @@ class TopologicalSorter:
         for node, predecessors in ({} if graph is None else graph).items():
             self.add(node, *predecessors)
 
-    def add(self, node: object, *predecessors: object) -> None:
+    def add(self, node: Hashable, *predecessors: Hashable) -> None:
         if self._ready is not None:
             raise ValueError("Nodes cannot be added after a call to prepare()")
         self._dependents.setdefault(node, [])
@@ -43,7 +47,7 @@ class TopologicalSorter:
         self._handed_out.update(nodes)
         return nodes
 
-    def done(self, *nodes: object) -> None:
+    def done(self, *nodes: Hashable) -> None:
         self._check_prepared()
         for node in nodes:
             if node not in self._dependents:
@@ -65,7 +69,7 @@ class TopologicalSorter:
     def __bool__(self) -> bool:
         return self.is_active()
 
-    def static_order(self) -> object:
+    def static_order(self) -> Iterator:
         self.prepare()
         while nodes := self.get_ready():
             yield from nodes

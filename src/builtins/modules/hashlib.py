@@ -20,6 +20,11 @@ from _digests import (
     start_named,
 )
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+    from typing import BinaryIO
+
 __all__ = [
     "algorithms_available",
     "algorithms_guaranteed",
@@ -192,7 +197,7 @@ def pbkdf2_hmac(
     return derive_key(keyed._inner, keyed._outer, salt, iterations, size)
 
 
-def file_digest(fileobj: object, digest: object, /) -> object:
+def file_digest(fileobj: BinaryIO, digest: str | Callable, /) -> object:
     """The digest of a binary stream. `digest` is an algorithm's name or its constructor."""
     state = new(digest) if isinstance(digest, str) else digest()
     read = getattr(fileobj, "getvalue", None) or getattr(fileobj, "read", None)

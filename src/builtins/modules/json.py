@@ -6,6 +6,11 @@ from json.encoder import JSONEncoder
 
 from _prelude.json import not_serializable, parse, usual_separators, write
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+    from typing import IO, Any, TextIO
+
 __all__ = [
     "JSONDecodeError",
     "JSONDecoder",
@@ -31,7 +36,7 @@ _ENCODER_DEFAULTS = {
 
 
 def dumps(
-    obj,
+    obj: object,
     *,
     skipkeys: bool = False,
     ensure_ascii: bool = True,
@@ -40,9 +45,9 @@ def dumps(
     cls: type | None = None,
     indent: int | str | None = None,
     separators: tuple[str, str] | None = None,
-    default=None,
+    default: Callable | None = None,
     sort_keys: bool = False,
-    **kw,
+    **kw: object,
 ) -> str:
     if cls is None and not kw:
         return write(
@@ -69,9 +74,10 @@ def dumps(
     ).encode(obj)
 
 
-def dump(obj, fp, *, cls: type | None = None, **options) -> None:
+def dump(obj: object, fp: TextIO, *, cls: type | None = None, **options: object) -> None:
     """Writes to `fp` what dumps() gives for the same options."""
-    for piece in (cls or JSONEncoder)(**(_ENCODER_DEFAULTS | options)).iterencode(obj):
+    encoder = (cls or JSONEncoder)(**(_ENCODER_DEFAULTS | options))
+    for piece in encoder.iterencode(obj):  # noqa: FURB122 - `fp` need only have write()
         fp.write(piece)
 
 
@@ -102,13 +108,13 @@ def loads(
     s: str | bytes | bytearray,
     *,
     cls: type | None = None,
-    object_hook=None,
-    parse_float=None,
-    parse_int=None,
-    parse_constant=None,
-    object_pairs_hook=None,
-    **kw,
-):
+    object_hook: Callable | None = None,
+    parse_float: Callable | None = None,
+    parse_int: Callable | None = None,
+    parse_constant: Callable | None = None,
+    object_pairs_hook: Callable | None = None,
+    **kw: object,
+) -> Any:
     if isinstance(s, str):
         if s.startswith("\ufeff"):
             raise JSONDecodeError("Unexpected UTF-8 BOM (decode using utf-8-sig)", s, 0)
@@ -124,6 +130,6 @@ def loads(
     return (cls or JSONDecoder)(**kw, **given).decode(s)
 
 
-def load(fp, **options):
+def load(fp: IO, **options: object) -> Any:
     """What loads() gives for the contents of `fp`."""
     return loads(fp.read(), **options)

@@ -2,12 +2,17 @@
 
 from _core import lookup
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable, Iterable
+    from typing import TextIO
+
 __all__ = ["PrettyPrinter", "isreadable", "isrecursive", "pformat", "pp", "pprint", "saferepr"]
 
 
 def pprint(
     object: object,
-    stream: object = None,
+    stream: TextIO | None = None,
     indent: int = 1,
     width: int = 80,
     depth: int | None = None,
@@ -51,7 +56,7 @@ class _AnyOrder:
             return str(type(self.value)) < str(type(other.value))
 
 
-def _in_order(items: object, key: object = None) -> list:
+def _in_order(items: Iterable, key: Callable | None = None) -> list:
     try:
         return sorted(items, key=key)
     except TypeError:
@@ -89,7 +94,7 @@ class PrettyPrinter:
         indent: int = 1,
         width: int = 80,
         depth: int | None = None,
-        stream: object = None,
+        stream: TextIO | None = None,
         *,
         compact: bool = False,
         sort_dicts: bool = True,
@@ -158,7 +163,7 @@ class PrettyPrinter:
             texts = [f"{key}: {value}" for key, value in zip(texts[::2], texts[1::2])]
         return opening + ", ".join(texts) + closing, all(readable), any(recursive)
 
-    def _pairs(self, mapping: dict) -> object:
+    def _pairs(self, mapping: dict) -> Iterable[tuple]:
         if self._sort_dicts:
             return _in_order(mapping.items(), lambda pair: pair[0])
         return mapping.items()
@@ -206,11 +211,11 @@ class _Layout:
         ]
         return (",\n" + " " * column).join(lines)
 
-    def entries(self, pairs: object, column: int, trailing: int) -> str:
+    def entries(self, pairs: Iterable, column: int, trailing: int) -> str:
         labelled = [(self.flat(key) + ": ", value) for key, value in pairs]
         return self.labelled(labelled, column + self.indent, trailing)
 
-    def items(self, values: object, column: int, trailing: int) -> str:
+    def items(self, values: Iterable, column: int, trailing: int) -> str:
         column += self.indent
         if self.printer._compact:
             return self.padding() + self.packed(list(values), column, trailing)
@@ -301,7 +306,7 @@ class _Layout:
         parts = self.wrapped(pieces, column, trailing if len(value) % 4 else 0)
         return ("\n" + " " * column).join(parts)
 
-    def attributes(self, name: str, pairs: object, column: int, trailing: int) -> str:
+    def attributes(self, name: str, pairs: Iterable, column: int, trailing: int) -> str:
         labelled = [
             (f"{key}=", _Verbatim() if id(item) in self.enclosing else item) for key, item in pairs
         ]

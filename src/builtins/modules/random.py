@@ -10,6 +10,10 @@ from _host import entropy
 from _numeric import index
 from _prelude.random import seeded
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
 __all__ = [
     "Random",
     "SystemRandom",
@@ -99,7 +103,7 @@ def _distinct_positions(generator: Random, size: int, count: int) -> list[int]:
     return list(drawn)
 
 
-def _gamma_above_one(random: object, shape: float) -> float:
+def _gamma_above_one(random: Callable[[], float], shape: float) -> float:
     """R. C. H. Cheng, "The generation of gamma variables with non-integral shape parameter"."""
     spread = sqrt(2.0 * shape - 1.0)
     while True:
@@ -114,7 +118,7 @@ def _gamma_above_one(random: object, shape: float) -> float:
             return candidate
 
 
-def _gamma_below_one(random: object, shape: float) -> float:
+def _gamma_below_one(random: Callable[[], float], shape: float) -> float:
     """Ahrens and Dieter's algorithm GS."""
     area = (_E + shape) / _E
     while True:
@@ -129,7 +133,7 @@ def _gamma_below_one(random: object, shape: float) -> float:
             return candidate
 
 
-def _binomial_by_waiting(random: object, trials: int, chance: float) -> int:
+def _binomial_by_waiting(random: Callable[[], float], trials: int, chance: float) -> int:
     """Counts how many geometric waits fit in the trials."""
     rate = log2(1.0 - chance)
     successes = 0
@@ -143,7 +147,7 @@ def _binomial_by_waiting(random: object, trials: int, chance: float) -> int:
     return successes
 
 
-def _binomial_by_rejection(random: object, trials: int, chance: float) -> int:
+def _binomial_by_rejection(random: Callable[[], float], trials: int, chance: float) -> int:
     """W. Hoermann's algorithm BTRS, from "The generation of binomial random variates"."""
 
     def log_arrangements(successes: int) -> float:

@@ -17,6 +17,11 @@ from _re import (
     subn,
 )
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+    from typing import Self
+
 __all__ = [
     "ASCII",
     "DEBUG",
@@ -57,7 +62,9 @@ __all__ = [
 class PatternError(Exception):
     """A pattern or a replacement template is not valid."""
 
-    def __init__(self, msg: str, pattern: str | bytes | None = None, pos: int | None = None):
+    def __init__(
+        self, msg: str, pattern: str | bytes | None = None, pos: int | None = None
+    ) -> None:
         self.msg = msg
         self.pattern = pattern
         self.pos = pos
@@ -92,7 +99,7 @@ class RegexFlag(int):
 
     __slots__ = ()
 
-    def __new__(cls, value: int):
+    def __new__(cls, value: int) -> Self:
         known = _single_flags.get(value)
         return int.__new__(cls, value) if known is None else known
 
@@ -117,7 +124,7 @@ class RegexFlag(int):
     def __format__(self, spec: str) -> str:
         return format(int(self), spec) if spec else repr(self)
 
-    def __iter__(self):
+    def __iter__(self) -> Iterator[RegexFlag]:
         return (_single_flags[bit] for bit in _FLAG_NAMES if int(self) & bit)
 
     def __len__(self) -> int:
@@ -164,7 +171,7 @@ ASCII = A = _flag(256, "A")
 class Scanner:
     """Cuts text into tokens by a list of (pattern, action) pairs. The first that matches wins."""
 
-    def __init__(self, lexicon: list, flags: int = 0):
+    def __init__(self, lexicon: list, flags: int = 0) -> None:
         self.lexicon = lexicon
         self._rules = [(compile(source, flags), action) for source, action in lexicon]
 

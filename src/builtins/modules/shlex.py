@@ -3,6 +3,11 @@
 from collections import deque
 from io import StringIO
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable
+    from typing import TextIO
+
 __all__ = ["join", "quote", "shlex", "split"]
 
 _LETTERS = "abcdefghijklmnopqrstuvwxyz"
@@ -16,11 +21,11 @@ class shlex:
 
     def __init__(
         self,
-        instream,
+        instream: str | TextIO,
         infile: str | None = None,
         posix: bool = False,
         punctuation_chars: bool | str = False,
-    ):
+    ) -> None:
         self._open(instream, infile)
         self.posix = posix
         self.eof = None if posix else ""
@@ -46,12 +51,12 @@ class shlex:
     def punctuation_chars(self) -> str:
         return self._punctuation
 
-    def _open(self, stream, name: str | None) -> None:
+    def _open(self, stream: str | TextIO, name: str | None) -> None:
         self.instream = StringIO(stream) if isinstance(stream, str) else stream
         self.infile = name
         self.lineno = 1
 
-    def push_source(self, newstream, newfile: str | None = None) -> None:
+    def push_source(self, newstream: str | TextIO, newfile: str | None = None) -> None:
         """Reads `newstream` to its end before going on with the current one."""
         self.filestack.appendleft((self.infile, self.instream, self.lineno))
         self._open(newstream, newfile)
@@ -60,7 +65,7 @@ class shlex:
         self.instream.close()
         self.infile, self.instream, self.lineno = self.filestack.popleft()
 
-    def sourcehook(self, newfile: str):
+    def sourcehook(self, newfile: str) -> tuple[str, TextIO] | None:
         """Gives the (name, stream) that a `source` request stands for, or None to skip it."""
         raise NotImplementedError("there are no files here; override sourcehook()")
 
@@ -204,5 +209,5 @@ def quote(s: str) -> str:
     return "'" + s.replace("'", "'\"'\"'") + "'"
 
 
-def join(split_command) -> str:
+def join(split_command: Iterable[str]) -> str:
     return " ".join([quote(word) for word in split_command])

@@ -7,6 +7,10 @@ import math
 from collections import Counter, namedtuple
 from fractions import Fraction
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
 __all__ = [
     "NormalDist",
     "StatisticsError",
@@ -553,7 +557,7 @@ class NormalDist:
 # Kernel density estimation
 
 
-def _by_bisection(cdf: object) -> object:
+def _by_bisection(cdf: Callable[[float], float]) -> Callable[[float], float]:
     """The inverse of a cumulative distribution on [-1, 1]."""
 
     def inverse(p: float) -> float:
@@ -570,7 +574,7 @@ def _kernel(name: str) -> tuple:
     """A kernel's density, its integral, the inverse of that, and the radius of its support."""
     from math import asin, atan, cos, cosh, exp, inf, log, pi, sin, sqrt, tan
 
-    def polynomial_kernel(density: object, *integral: float) -> tuple:
+    def polynomial_kernel(density: Callable[[float], float], *integral: float) -> tuple:
         def cdf(t: float) -> float:
             return _polynomial(integral, t * t) * t + 0.5
 
@@ -628,7 +632,9 @@ def _check_density_arguments(data: _Data, h: float) -> None:
         raise StatisticsError(f"Bandwidth h must be positive, not {h=}")
 
 
-def kde(data: _Data, h: float, kernel: str = "normal", *, cumulative: bool = False) -> object:
+def kde(
+    data: _Data, h: float, kernel: str = "normal", *, cumulative: bool = False
+) -> Callable[[float], float]:
     """A smooth density, or cumulative distribution, for samples spread by bandwidth `h`."""
     _check_density_arguments(data, h)
     density, integral, _, radius = _kernel(kernel)
@@ -644,7 +650,9 @@ def kde(data: _Data, h: float, kernel: str = "normal", *, cumulative: bool = Fal
     return cdf if cumulative else pdf
 
 
-def kde_random(data: _Data, h: float, kernel: str = "normal", *, seed: object = None) -> object:
+def kde_random(
+    data: _Data, h: float, kernel: str = "normal", *, seed: object = None
+) -> Callable[[], float]:
     """A function that draws from the density that kde() estimates."""
     from random import Random
 

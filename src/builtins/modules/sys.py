@@ -141,7 +141,7 @@ class _EmptyInput(_Stream):
     def readlines(self, hint: int = -1, /) -> list[str]:
         return []
 
-    def __iter__(self) -> object:
+    def __iter__(self) -> _EmptyInput:
         return self
 
     def __next__(self) -> str:

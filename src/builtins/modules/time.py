@@ -6,6 +6,11 @@ from operator import index, itemgetter
 import _host
 from _core import MISSING
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable
+    from typing import Self
+
 __all__ = [
     "CLOCK_MONOTONIC",
     "CLOCK_PROCESS_CPUTIME_ID",
@@ -110,7 +115,7 @@ class struct_time(tuple):
     tm_zone = property(lambda self: self._zone[0])
     tm_gmtoff = property(lambda self: self._zone[1])
 
-    def __new__(cls, sequence):
+    def __new__(cls, sequence: Iterable) -> Self:
         try:
             fields = tuple(sequence)
         except TypeError:

@@ -6,6 +6,12 @@ from _core import MISSING
 from _prelude import tracebacks
 from _system import caller
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+    from types import TracebackType
+    from typing import TextIO
+
 __all__ = [
     "FrameSummary",
     "StackSummary",
@@ -36,7 +42,7 @@ class FrameSummary:
         self.name = name
         self.line = line
 
-    def __iter__(self) -> object:
+    def __iter__(self) -> Iterator:
         return iter((self.filename, self.lineno, self.name, self.line))
 
     def __getitem__(self, pos: int | slice) -> object:
@@ -63,7 +69,7 @@ class StackSummary(list):
         return format_list(self)
 
 
-def _print(pieces: list[str], file: object) -> None:
+def _print(pieces: list[str], file: TextIO | None) -> None:
     print("".join(pieces), end="", file=sys.stderr if file is None else file)
 
 
@@ -71,19 +77,21 @@ def format_list(extracted_list: list) -> list[str]:
     return tracebacks.format_entries([tuple(entry) for entry in extracted_list])
 
 
-def print_list(extracted_list: list, file: object = None) -> None:
+def print_list(extracted_list: list, file: TextIO | None = None) -> None:
     _print(format_list(extracted_list), file)
 
 
-def extract_tb(tb: object, limit: int | None = None) -> StackSummary:
+def extract_tb(tb: TracebackType | None, limit: int | None = None) -> StackSummary:
     return StackSummary.from_list(tracebacks.extract(tb, limit))
 
 
-def format_tb(tb: object, limit: int | None = None) -> list[str]:
+def format_tb(tb: TracebackType | None, limit: int | None = None) -> list[str]:
     return format_list(tracebacks.extract(tb, limit))
 
 
-def print_tb(tb: object, limit: int | None = None, file: object = None) -> None:
+def print_tb(
+    tb: TracebackType | None, limit: int | None = None, file: TextIO | None = None
+) -> None:
     _print(format_tb(tb, limit), file)
 
 
@@ -98,11 +106,11 @@ def format_stack(f: None = None, limit: int | None = None) -> list[str]:
     return format_list(extract_stack(f, limit))
 
 
-def print_stack(f: None = None, limit: int | None = None, file: object = None) -> None:
+def print_stack(f: None = None, limit: int | None = None, file: TextIO | None = None) -> None:
     _print(format_stack(f, limit), file)
 
 
-def clear_frames(tb: object) -> None:
+def clear_frames(tb: TracebackType | None) -> None:
     """A traceback holds no variables, so there is nothing to clear."""
 
 
@@ -117,7 +125,7 @@ def format_exception(
     exc: object,
     /,
     value: object = MISSING,
-    tb: object = MISSING,
+    tb: TracebackType | None = MISSING,
     limit: int | None = None,
     chain: bool = True,
 ) -> list[str]:
@@ -139,9 +147,9 @@ def print_exception(
     exc: object,
     /,
     value: object = MISSING,
-    tb: object = MISSING,
+    tb: TracebackType | None = MISSING,
     limit: int | None = None,
-    file: object = None,
+    file: TextIO | None = None,
     chain: bool = True,
 ) -> None:
     _print(format_exception(exc, value, tb, limit, chain), file)
@@ -164,7 +172,7 @@ def format_exc(limit: int | None = None, chain: bool = True) -> str:
     return "".join(format_exception(sys.exception(), limit=limit, chain=chain))
 
 
-def print_exc(limit: int | None = None, file: object = None, chain: bool = True) -> None:
+def print_exc(limit: int | None = None, file: TextIO | None = None, chain: bool = True) -> None:
     _print([format_exc(limit, chain)], file)
 
 
@@ -175,7 +183,7 @@ class TracebackException:
         self,
         exc_type: type,
         exc_value: BaseException,
-        exc_traceback: object,
+        exc_traceback: TracebackType | None,
         *,
         limit: int | None = None,
         lookup_lines: bool = True,
@@ -195,11 +203,11 @@ class TracebackException:
     def __str__(self) -> str:
         return tracebacks.message_of(self._error)
 
-    def format(self, *, chain: bool = True) -> object:
+    def format(self, *, chain: bool = True) -> Iterator[str]:
         return iter(format_exception(None, self._error, self._traceback, self._limit, chain))
 
-    def format_exception_only(self, *, show_group: bool = False) -> object:
+    def format_exception_only(self, *, show_group: bool = False) -> Iterator[str]:
         return iter(format_exception_only(self._error, show_group=show_group))
 
-    def print(self, *, file: object = None, chain: bool = True) -> None:
+    def print(self, *, file: TextIO | None = None, chain: bool = True) -> None:
         _print([*self.format(chain=chain)], file)

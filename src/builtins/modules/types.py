@@ -20,6 +20,11 @@ from _generators import make_awaitable
 from _prelude.classes import build_class, prepare, resolve_bases
 from _prelude.generic import GenericAlias, NoneType
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable, Iterable, Mapping
+    from typing import Self
+
 __all__ = [
     "AsyncGeneratorType",
     "BuiltinFunctionType",
@@ -63,7 +68,7 @@ NotImplementedType = type(NotImplemented)
 
 
 class SimpleNamespace:
-    def __init__(self, mapping_or_iterable=(), /, **kwargs) -> None:
+    def __init__(self, mapping_or_iterable: Mapping | Iterable = (), /, **kwargs: object) -> None:
         for name, value in dict(mapping_or_iterable, **kwargs).items():
             if not isinstance(name, str):
                 raise TypeError("keywords must be strings")
@@ -79,7 +84,7 @@ class SimpleNamespace:
             leave_repr(self)
         return f"{name}({', '.join(fields)})"
 
-    def __eq__(self, other):
+    def __eq__(self, other: object) -> bool:
         if not isinstance(other, SimpleNamespace):
             return NotImplemented
         return self.__dict__ == other.__dict__
@@ -87,13 +92,18 @@ class SimpleNamespace:
     def __reduce__(self) -> tuple:
         return type(self), (), self.__dict__
 
-    def __replace__(self, /, **changes):
+    def __replace__(self, /, **changes: object) -> Self:
         changed = type(self)()
         changed.__dict__.update(self.__dict__, **changes)
         return changed
 
 
-def new_class(name: str, bases: tuple = (), kwds: dict | None = None, exec_body=None) -> type:
+def new_class(
+    name: str,
+    bases: tuple = (),
+    kwds: dict | None = None,
+    exec_body: Callable[[dict], object] | None = None,
+) -> type:
     return build_class(exec_body or (lambda namespace: None), name, *bases, **(kwds or {}))
 
 
@@ -108,12 +118,12 @@ def get_original_bases(cls: type, /) -> tuple:
     return cls.__dict__.get("__orig_bases__", cls.__bases__)
 
 
-def coroutine(func):
+def coroutine(func: Callable) -> Callable:
     """Lets `await` take the generators that `func` makes."""
     if not callable(func):
         raise TypeError("types.coroutine() expects a callable")
 
-    def start(*args, **kwargs):
+    def start(*args: object, **kwargs: object) -> object:
         started = func(*args, **kwargs)
         return make_awaitable(started) if type(started) is GeneratorType else started
 

@@ -132,7 +132,7 @@ __all__ = [  # noqa: PLE0604
 ]
 
 
-def __getattr__(name: str):
+def __getattr__(name: str) -> object:
     if name in _VARIABLES:
         import _typing.variables as part
     elif name in _PROTOCOLS:
@@ -151,7 +151,7 @@ Text = str
 
 
 class _AnyMeta(type):
-    def __instancecheck__(cls, instance) -> bool:
+    def __instancecheck__(cls, instance: object) -> bool:
         if cls is Any:
             raise TypeError("typing.Any cannot be used with isinstance()")
         return super().__instancecheck__(instance)
@@ -161,7 +161,7 @@ class _AnyMeta(type):
 
 
 class Any(metaclass=_AnyMeta):
-    def __new__(cls, /, *args, **kwargs):
+    def __new__(cls, /, *args: object, **kwargs: object) -> Self:
         if cls is Any:
             raise TypeError("Any cannot be instantiated")
         return super().__new__(cls)
@@ -254,13 +254,13 @@ ContextManager = standard_alias("ContextManager", _from_context_managers, 2, (bo
 
 
 class NewType(Joinable):
-    def __init__(self, name: str, tp) -> None:
+    def __init__(self, name: str, tp: object) -> None:
         self.__qualname__ = name
         self.__name__ = name.rpartition(".")[2]
         self.__module__ = calling_module()
         self.__supertype__ = tp
 
-    def __call__(self, value, /):
+    def __call__(self, value: object, /) -> object:
         return value
 
     def __repr__(self) -> str:
@@ -273,28 +273,28 @@ class NewType(Joinable):
         raise TypeError("Cannot subclass an instance of NewType.")
 
 
-def cast(typ, val):
+def cast(typ: object, val: object) -> object:
     return val
 
 
-def assert_type(val, typ, /):
+def assert_type(val: object, typ: object, /) -> object:
     return val
 
 
-def assert_never(arg, /) -> None:
+def assert_never(arg: object, /) -> None:
     shown = repr(arg)
     shown = shown if len(shown) <= 100 else f"{shown[:100]}..."
     raise AssertionError(f"Expected code to be unreachable, but got: {shown}")
 
 
-def reveal_type(obj, /):
+def reveal_type(obj: object, /) -> object:
     import sys
 
     print(f"Runtime type is {type(obj).__name__!r}", file=sys.stderr)
     return obj
 
 
-def _mark(target, name: str, value=True):
+def _mark(target: object, name: str, value: object = True) -> object:
     try:
         setattr(target, name, value)
     except AttributeError, TypeError:
@@ -302,15 +302,15 @@ def _mark(target, name: str, value=True):
     return target
 
 
-def final(f):
+def final(f: object) -> object:
     return _mark(f, "__final__")
 
 
-def override(method, /):
+def override(method: object, /) -> object:
     return _mark(method, "__override__")
 
 
-def no_type_check(arg):
+def no_type_check(arg: object) -> object:
     return _mark(arg, "__no_type_check__")
 
 
@@ -321,8 +321,8 @@ def dataclass_transform(
     kw_only_default: bool = False,
     frozen_default: bool = False,
     field_specifiers: tuple = (),
-    **kwargs,
-):
+    **kwargs: object,
+) -> Callable:
     settings = {
         "eq_default": eq_default,
         "order_default": order_default,
@@ -334,7 +334,7 @@ def dataclass_transform(
     return lambda target: _mark(target, "__dataclass_transform__", settings)
 
 
-def _unimplemented_overload(*args, **kwds) -> None:
+def _unimplemented_overload(*args: object, **kwds: object) -> None:
     raise NotImplementedError(
         "You should not call an overloaded function. A series of @overload-decorated functions "
         "outside a stub module should always be followed by an implementation that is not "
@@ -342,18 +342,18 @@ def _unimplemented_overload(*args, **kwds) -> None:
     )
 
 
-def _overloads_of(func) -> dict:
+def _overloads_of(func: Callable) -> dict:
     name = getattr(getattr(func, "__func__", func), "__qualname__", None)
     return state(overload).setdefault(name, {})
 
 
-def overload(func):
+def overload(func: Callable) -> Callable:
     # By line, so that running a definition again replaces it.
     _overloads_of(func)[calling_line()] = func
     return _unimplemented_overload
 
 
-def get_overloads(func) -> list:
+def get_overloads(func: Callable) -> list:
     return list(_overloads_of(func).values())
 
 

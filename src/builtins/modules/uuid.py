@@ -4,6 +4,10 @@ from _core import state
 from _digests import md5, sha1
 from _host import entropy, now
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
 __all__ = [
     "MAX",
     "NAMESPACE_DNS",
@@ -245,7 +249,7 @@ def uuid6(node: int | None = None, clock_seq: int | None = None) -> UUID:
     )
 
 
-def _from_name(algorithm: object, namespace: UUID, name: str | bytes, version: int) -> UUID:
+def _from_name(algorithm: Callable, namespace: UUID, name: str | bytes, version: int) -> UUID:
     message = namespace.bytes + (name.encode() if isinstance(name, str) else name)
     return UUID(bytes=algorithm(message).digest()[:16], version=version)
 

@@ -6,6 +6,12 @@ from _core import MISSING, bind, import_module, lookup, no_attribute, state
 from _prelude.tracebacks import with_lines
 from _system import caller
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+    from re import Pattern
+    from typing import TextIO
+
 __all__ = [  # noqa: F822
     "WarningMessage",
     "catch_warnings",
@@ -45,7 +51,16 @@ def __getattr__(name: str) -> object:
 
 
 class WarningMessage:
-    def __init__(self, message, category, filename, lineno, file=None, line=None, source=None):
+    def __init__(
+        self,
+        message: Warning | str,
+        category: type,
+        filename: str,
+        lineno: int,
+        file: TextIO | None = None,
+        line: str | None = None,
+        source: object = None,
+    ) -> None:
         self.message = message
         self.category = category
         self.filename = filename
@@ -79,13 +94,27 @@ def _line_in_running_source(filename: str, lineno: int) -> str:
     return ""
 
 
-def showwarning(message, category, filename, lineno, file=None, line=None) -> None:
+def showwarning(
+    message: Warning | str,
+    category: type,
+    filename: str,
+    lineno: int,
+    file: TextIO | None = None,
+    line: str | None = None,
+) -> None:
     # Scripts may replace this function and formatwarning, so each is read from the module.
     text = import_module("warnings").formatwarning(message, category, filename, lineno, line)
     (sys.stderr if file is None else file).write(text)
 
 
-def _add_filter(action: str, message, category: type, module, lineno: int, append: bool) -> None:
+def _add_filter(
+    action: str,
+    message: Pattern | None,
+    category: type,
+    module: Pattern | None,
+    lineno: int,
+    append: bool,
+) -> None:
     if action not in _ACTIONS:
         raise ValueError(f"invalid action: {action!r}")
     if not isinstance(lineno, int):
@@ -101,7 +130,7 @@ def _add_filter(action: str, message, category: type, module, lineno: int, appen
     settings.shown.clear()
 
 
-def _pattern(text: str, role: str, flags: str) -> object:
+def _pattern(text: str, role: str, flags: str) -> Pattern | None:
     if not isinstance(text, str):
         raise TypeError(f"{role} must be a string")
     return import_module("re").compile(flags + text) if text else None
@@ -261,7 +290,7 @@ class deprecated:
     def _warn(self) -> None:
         warn(self.message, self.category, self.stacklevel)
 
-    def _watch_function(self, function: object) -> object:
+    def _watch_function(self, function: Callable) -> Callable:
         from functools import wraps
 
         @wraps(function)

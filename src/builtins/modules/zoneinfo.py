@@ -5,6 +5,11 @@ from _datetime import RuleZone
 import _host
 from _core import hint, state
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable
+    from typing import BinaryIO, Self
+
 __all__ = ["TZPATH", "ZoneInfo", "ZoneInfoNotFoundError"]
 
 TZPATH = ()
@@ -29,7 +34,7 @@ def _check_key(key: str) -> None:
 class ZoneInfo(RuleZone):
     """The zone called `key`, such as "Europe/Paris". Each key gives the same object every time."""
 
-    def __new__(cls, key: str):
+    def __new__(cls, key: str) -> Self:
         cache = state(ZoneInfo)
         zone = cache.get((cls, key))
         if zone is None:
@@ -37,7 +42,7 @@ class ZoneInfo(RuleZone):
         return zone
 
     @classmethod
-    def no_cache(cls, key: str):
+    def no_cache(cls, key: str) -> Self:
         """A new object for the zone called `key`."""
         _check_key(key)
         data = _host.time_zone(key)
@@ -47,14 +52,14 @@ class ZoneInfo(RuleZone):
         return RuleZone.__new__(cls, data, key)
 
     @classmethod
-    def from_file(cls, file, /, key: str | None = None):
+    def from_file(cls, file: BinaryIO, /, key: str | None = None) -> Self:
         """The zone whose TZif data is in the binary stream `file`."""
         zone = RuleZone.__new__(cls, file.read(), key)
         zone._origin = repr(file)
         return zone
 
     @classmethod
-    def clear_cache(cls, *, only_keys=None) -> None:
+    def clear_cache(cls, *, only_keys: Iterable[str] | None = None) -> None:
         cache = state(ZoneInfo)
         if only_keys is None:
             only_keys = [key for owner, key in cache if owner is cls]
@@ -70,8 +75,8 @@ class ZoneInfo(RuleZone):
     def __str__(self) -> str:
         return repr(self) if self.key is None else self.key
 
-    def __copy__(self):
+    def __copy__(self) -> Self:
         return self
 
-    def __deepcopy__(self, memo):
+    def __deepcopy__(self, memo: dict) -> Self:
         return self

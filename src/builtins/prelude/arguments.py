@@ -5,6 +5,10 @@ Each function also gets the context that the builtin named, which most have no u
 
 from _core import candidates, index_of, real_of, resolved, source
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable, Iterator
+
 
 def truth(value: object, _: None) -> bool:
     return True if value else False  # noqa: SIM210 - bool() would ask for this very conversion
@@ -18,11 +22,11 @@ def real(value: object, _: None) -> float:
     return real_of(value)
 
 
-def iterate(iterable: object, _: None) -> object:
+def iterate(iterable: Iterable, _: None) -> Iterator:
     return source(iterable)
 
 
-def drain(iterable: object, _: None) -> list:
+def drain(iterable: Iterable, _: None) -> list:
     return [item for item in iterable]
 
 

@@ -1,7 +1,13 @@
 """bisect for a key function, any sequence, or items whose __lt__ is guest code."""
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
 
-def search(items: list, item: object, low: int, high: int | None, key: object, left: bool) -> int:
+
+def search(
+    items: list, item: object, low: int, high: int | None, key: Callable | None, left: bool
+) -> int:
     if high is None or high == -1:
         high = len(items)
     while low < high:
@@ -14,17 +20,23 @@ def search(items: list, item: object, low: int, high: int | None, key: object, l
     return low
 
 
-def search_left(items: list, item: object, low: int, high: int | None, key: object) -> int:
+def search_left(items: list, item: object, low: int, high: int | None, key: Callable | None) -> int:
     return search(items, item, low, high, key, True)
 
 
-def search_right(items: list, item: object, low: int, high: int | None, key: object) -> int:
+def search_right(
+    items: list, item: object, low: int, high: int | None, key: Callable | None
+) -> int:
     return search(items, item, low, high, key, False)
 
 
-def insert_left(items: list, item: object, low: int, high: int | None, key: object) -> None:
+def insert_left(
+    items: list, item: object, low: int, high: int | None, key: Callable | None
+) -> None:
     items.insert(search(items, item if key is None else key(item), low, high, key, True), item)
 
 
-def insert_right(items: list, item: object, low: int, high: int | None, key: object) -> None:
+def insert_right(
+    items: list, item: object, low: int, high: int | None, key: Callable | None
+) -> None:
     items.insert(search(items, item if key is None else key(item), low, high, key, False), item)

@@ -3,8 +3,14 @@
 from _classes import Union, are_plain_classes, inherits, most_derived_metaclass, own_attributes
 from _core import MISSING, lookup, special_method
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
 
-def build_class(body, name: str, /, *bases, **keywords):
+
+def build_class(
+    body: Callable[[dict], object], name: str, /, *bases: object, **keywords: object
+) -> type:
     if not keywords and are_plain_classes(bases):
         namespace = {}
         body(namespace)
@@ -76,11 +82,11 @@ def announce(cls: type, wants_names: bool, keywords: dict | None) -> type:
     return cls
 
 
-def new_instance(cls: type, /, *args, **kwargs):
+def new_instance(cls: type, /, *args: object, **kwargs: object) -> object:
     return cls.__new__(cls, *args, **kwargs)
 
 
-def construct(cls: type, /, *args, **kwargs):
+def construct(cls: type, /, *args: object, **kwargs: object) -> object:
     instance = cls.__new__(cls, *args, **kwargs)
     if inherits(type(instance), cls):
         result = special_method(instance, "__init__")(*args, **kwargs)
@@ -99,19 +105,19 @@ def refuse_abstract(cls: type) -> None:
     )
 
 
-def any_abstract(*functions) -> bool:
+def any_abstract(*functions: Callable | None) -> bool:
     for function in functions:
         if getattr(function, "__isabstractmethod__", False):
             return True
     return False
 
 
-def not_equal(self, other):
+def not_equal(self: object, other: object) -> object:
     answer = special_method(self, "__eq__")(other)
     return answer if answer is NotImplemented else not answer
 
 
-def has_attribute(target, name: str) -> bool:
+def has_attribute(target: object, name: str) -> bool:
     try:
         getattr(target, name)
     except AttributeError:
@@ -119,20 +125,20 @@ def has_attribute(target, name: str) -> bool:
     return True
 
 
-def claims_class(cls: type, instance) -> bool:
+def claims_class(cls: type, instance: object) -> bool:
     claimed = getattr(instance, "__class__", None)
     return inherits(type(claimed), type) and inherits(claimed, cls)
 
 
-def is_instance(instance, classes) -> bool:
+def is_instance(instance: object, classes: type | tuple | Union) -> bool:
     return _passes(instance, classes, "__instancecheck__", 0)
 
 
-def is_subclass(cls, classes) -> bool:
+def is_subclass(cls: type, classes: type | tuple | Union) -> bool:
     return _passes(cls, classes, "__subclasscheck__", 0)
 
 
-def _passes(subject, classes, hook: str, depth: int) -> bool:
+def _passes(subject: object, classes: type | tuple | Union, hook: str, depth: int) -> bool:
     if type(classes) is Union:
         classes = classes.__args__
     if inherits(type(classes), tuple):

@@ -2,6 +2,10 @@
 
 import re
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
 _FLAGS = re.DOTALL | re.MULTILINE
 _DELIMITER = r"""(?P<delimiter>[^\w\n"'])(?P<space> ?)"""
 _QUOTED = r"""(?P<quote>["'])(?:(?P=quote){2}|(?!(?P=quote)).)*+(?P=quote)"""
@@ -95,7 +99,7 @@ def _shape(field: str) -> int | str:
     return "number"
 
 
-def first_is_header(records) -> bool:
+def first_is_header(records: Iterator[list[str]]) -> bool:
     """Each column of numbers, or of texts of one length, votes on whether its top is unlike it."""
     header = next(records)
     body = [row for _, row in zip(range(_RECORDS_COMPARED), records) if len(row) == len(header)]

@@ -4,6 +4,11 @@ from _datetime import with_answer
 from datetime import date, datetime, time, timedelta
 from operator import itemgetter
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from datetime import tzinfo
+    from typing import Self
+
 _UTC_OFFSET, _OTHER_FOLD_OFFSET, _DST, _NAME = range(4)
 
 _DATE_FIELDS = (date.year, date.month, date.day)
@@ -17,7 +22,7 @@ _FIELDS = {
 }
 
 
-def consult(argument, request):
+def consult(argument: object, request: tuple[datetime | time, int]) -> object:
     """Puts a question to the zone of a time or datetime, for a builtin that is then called again."""
     moment, question = request
     zone = moment.tzinfo
@@ -29,13 +34,13 @@ def consult(argument, request):
     return with_answer(argument, question, method(moment))
 
 
-def localize(cls, utc):
+def localize(cls: type, utc: datetime) -> datetime:
     if cls is not datetime:
         utc = cls(*[field.__get__(utc) for field in _FIELDS[datetime]])
     return utc.tzinfo.fromutc(utc)
 
 
-def convert_from_utc(zone, moment):
+def convert_from_utc(zone: tzinfo, moment: datetime) -> datetime:
     """tzinfo.fromutc, which suits any zone whose standard offset never changes."""
     if not isinstance(moment, datetime):
         raise TypeError("fromutc: argument must be a datetime")
@@ -54,33 +59,35 @@ def convert_from_utc(zone, moment):
     return standard + saving
 
 
-def call_strftime(moment, spec):
+def call_strftime(moment: date | time, spec: str) -> str:
     return moment.strftime(spec)
 
 
-def surround_repr(before, zone, after):
+def surround_repr(before: str, zone: tzinfo, after: str) -> str:
     return f"{before}{zone!r}{after}"
 
 
-def _base_of(value):
+def _base_of(value: date | time | timedelta) -> type:
     return next(base for base in _FIELDS if isinstance(value, base))
 
 
-def replace(moment, changes):
+def replace(moment: date | time, changes: dict | None) -> date | time:
     return _base_of(moment).replace(moment, **(changes or {}))
 
 
-def _rebuild(base, cls, fold, *fields):
+def _rebuild(
+    base: type, cls: type, fold: int, *fields: int | tzinfo | None
+) -> date | time | timedelta:
     return base.__new__(cls, *fields, fold=1) if fold else base.__new__(cls, *fields)
 
 
-def reduce(value):
+def reduce(value: date | time | timedelta) -> tuple:
     base = _base_of(value)
     fields = [field.__get__(value) for field in _FIELDS[base]]
     return _rebuild, (base, type(value), getattr(value, "fold", 0), *fields)
 
 
-def reduce_zone(zone):
+def reduce_zone(zone: tzinfo) -> tuple:
     arguments = zone.__getinitargs__() if hasattr(zone, "__getinitargs__") else ()
     return type(zone), arguments, getattr(zone, "__dict__", None) or None
 
@@ -93,11 +100,11 @@ class IsoCalendarDate(tuple):
     week = property(itemgetter(1))
     weekday = property(itemgetter(2))
 
-    def __new__(cls, year, week, weekday):
+    def __new__(cls, year: int, week: int, weekday: int) -> Self:
         return tuple.__new__(cls, (year, week, weekday))
 
-    def __repr__(self):
+    def __repr__(self) -> str:
         return f"datetime.IsoCalendarDate(year={self[0]}, week={self[1]}, weekday={self[2]})"
 
-    def __reduce__(self):
+    def __reduce__(self) -> tuple:
         return tuple, (tuple(self),)

@@ -2,8 +2,12 @@
 
 from _core import enter_repr, leave_repr
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
 
-def add_default(self: dict, key: object, factory: object) -> object:
+
+def add_default(self: dict, key: object, factory: Callable[[], object]) -> object:
     self[key] = value = factory()
     return value
 

@@ -5,8 +5,12 @@ from _collections import deque
 from _core import unwrap
 from _prelude.sequences import join_reprs
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable
 
-def extend_left(items: deque, source: object, result: object) -> object:
+
+def extend_left(items: deque, source: Iterable, result: object) -> object:
     for item in source:
         items.appendleft(item)
     return result

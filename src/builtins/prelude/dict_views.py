@@ -5,27 +5,31 @@ from _core import MISSING
 from _prelude.sequences import join_reprs
 from _prelude.sets import none_in
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import ItemsView, Iterable, KeysView
+
 KEYS = type({}.keys())
 ITEMS = type({}.items())
 
 
-def represent(self: object) -> str:
+def represent(self: Iterable) -> str:
     return join_reprs(self, list(self), type(self).__name__ + "([", "])", "...")
 
 
-def items_contain(self: object, item: tuple) -> bool:
+def items_contain(self: ItemsView, item: tuple) -> bool:
     key, wanted = item
     found = self.mapping.get(key, MISSING)
     return found is not MISSING and (found is wanted or bool(found == wanted))
 
 
-def as_set(iterable: object) -> set:
+def as_set(iterable: Iterable) -> set:
     result = empty_set_for(iterable)
     result.update(iterable)
     return result
 
 
-def intersect(self: object, other: object) -> set:
+def intersect(self: KeysView | ItemsView, other: Iterable) -> set:
     if type(other) is set and len(self) <= len(other):
         return other.intersection(self)
     if isinstance(other, (KEYS, ITEMS)) and len(other) > len(self):
@@ -33,19 +37,19 @@ def intersect(self: object, other: object) -> set:
     return {key for key in other if key in self}
 
 
-def unite(left: object, right: object) -> set:
+def unite(left: Iterable, right: Iterable) -> set:
     result = as_set(left)
     result.update(right)
     return result
 
 
-def subtract(left: object, right: object) -> set:
+def subtract(left: Iterable, right: Iterable) -> set:
     result = as_set(left)
     result.difference_update(right)
     return result
 
 
-def toggle(left: object, right: object) -> set:
+def toggle(left: Iterable, right: Iterable) -> set:
     if isinstance(left, ITEMS) and isinstance(right, ITEMS):
         # Items that both have need not be hashable.
         result = {item for item in right if item not in left}
@@ -56,19 +60,19 @@ def toggle(left: object, right: object) -> set:
     return result
 
 
-def unite_reflected(right: object, left: object) -> set:
+def unite_reflected(right: Iterable, left: Iterable) -> set:
     return unite(left, right)
 
 
-def subtract_reflected(right: object, left: object) -> set:
+def subtract_reflected(right: Iterable, left: Iterable) -> set:
     return subtract(left, right)
 
 
-def toggle_reflected(right: object, left: object) -> set:
+def toggle_reflected(right: Iterable, left: Iterable) -> set:
     return toggle(left, right)
 
 
-def is_disjoint(self: object, other: object) -> bool:
+def is_disjoint(self: KeysView | ItemsView, other: Iterable) -> bool:
     if isinstance(other, (set, frozenset, KEYS, ITEMS)) and len(other) > len(self):
         return none_in(self, other)
     return none_in(other, self)

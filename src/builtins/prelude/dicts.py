@@ -3,8 +3,14 @@
 from _containers import EQUAL
 from _core import MISSING, enter_repr, leave_repr, unwrap
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable, Mapping
 
-def update(target: dict, source: object, keywords: dict | None, result: object) -> object:
+
+def update(
+    target: dict, source: Mapping | Iterable, keywords: dict | None, result: object
+) -> object:
     if type(source) is dict:
         for key, value in source.items():
             target[key] = value
@@ -19,7 +25,7 @@ def update(target: dict, source: object, keywords: dict | None, result: object) 
 
 
 def resume_update(
-    target: dict, item: object, count: int, rest: object, keywords: dict | None, result: object
+    target: dict, item: object, count: int, rest: Iterable, keywords: dict | None, result: object
 ) -> object:
     """Goes on from `item`, which came after `count` others."""
     add_pairs(target, (item,), count)
@@ -27,7 +33,7 @@ def resume_update(
     return update(target, (), keywords, result)
 
 
-def add_pairs(target: dict, pairs: object, count: int) -> None:
+def add_pairs(target: dict, pairs: Iterable, count: int) -> None:
     for item in pairs:
         if type(item) is not tuple or len(item) != 2:
             item = as_pair(item, count)
@@ -54,7 +60,7 @@ def as_pair(item: object, count: int) -> list:
     return pair
 
 
-def from_keys(cls: type, keys: object, value: object) -> dict:
+def from_keys(cls: type, keys: Iterable, value: object) -> dict:
     result = cls()
     for key in keys:
         result[key] = value
@@ -87,7 +93,7 @@ def represent_proxy(mapping: dict) -> str:
     return f"mappingproxy({mapping!r})"
 
 
-def count_items(counts: dict, taken: tuple, rest: object) -> None:
+def count_items(counts: dict, taken: tuple, rest: Iterable) -> None:
     for items in (taken, rest):
         for item in items:
             counts[item] = counts.get(item, 0) + 1

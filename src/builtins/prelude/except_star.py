@@ -11,7 +11,7 @@ class Splitter:
         self.reraised = []
 
 
-def _check_classes(classes: object) -> None:
+def _check_classes(classes: type | tuple[type, ...]) -> None:
     for cls in classes if isinstance(classes, tuple) else (classes,):
         if not isinstance(cls, type) or not issubclass(cls, BaseException):
             raise TypeError(
@@ -23,7 +23,7 @@ def _check_classes(classes: object) -> None:
             )
 
 
-def split_match(self: Splitter, classes: object) -> BaseExceptionGroup | None:
+def split_match(self: Splitter, classes: type | tuple[type, ...]) -> BaseExceptionGroup | None:
     """The group that a clause for `classes` is to handle."""
     _check_classes(classes)
     rest = self.rest

@@ -2,6 +2,10 @@
 
 from _exceptions import assign_detail
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable, Sequence
+
 _DEEPEST = 1000
 
 
@@ -47,19 +51,23 @@ def represent(self: BaseExceptionGroup) -> str:
     return f"{type(self).__name__}({self.message!r}, {members!r})"
 
 
-def derive(self: BaseExceptionGroup, members) -> BaseExceptionGroup:
+def derive(self: BaseExceptionGroup, members: Sequence[BaseException]) -> BaseExceptionGroup:
     return BaseExceptionGroup(self.message, members)
 
 
-def split(self: BaseExceptionGroup, condition) -> tuple:
+def split(self: BaseExceptionGroup, condition: type | tuple[type, ...] | Callable) -> tuple:
     return _partition(self, _as_predicate(condition), True, 0)
 
 
-def subgroup(self: BaseExceptionGroup, condition) -> BaseExceptionGroup | None:
+def subgroup(
+    self: BaseExceptionGroup, condition: type | tuple[type, ...] | Callable
+) -> BaseExceptionGroup | None:
     return _partition(self, _as_predicate(condition), False, 0)[0]
 
 
-def _as_predicate(condition):
+def _as_predicate(
+    condition: type | tuple[type, ...] | Callable,
+) -> Callable[[BaseException], object]:
     if callable(condition) and not isinstance(condition, type):
         return condition
     for option in condition if type(condition) is tuple else (condition,):
@@ -71,7 +79,12 @@ def _as_predicate(condition):
     return lambda exception: isinstance(exception, condition)
 
 
-def _partition(exception: BaseException, matches, wants_rest: bool, depth: int) -> tuple:
+def _partition(
+    exception: BaseException,
+    matches: Callable[[BaseException], object],
+    wants_rest: bool,
+    depth: int,
+) -> tuple:
     if matches(exception):
         return exception, None
     if not isinstance(exception, BaseExceptionGroup):

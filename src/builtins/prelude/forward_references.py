@@ -2,6 +2,10 @@
 
 from _prelude.generic import union_of
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Mapping
+
 
 class ForwardRef:
     __module__ = "annotationlib"
@@ -13,13 +17,19 @@ class ForwardRef:
         self.__forward_arg__ = arg
         self.__forward_module__ = module
 
-    def evaluate(self, *, globals=None, locals=None, type_params=()):
+    def evaluate(
+        self,
+        *,
+        globals: Mapping | None = None,
+        locals: Mapping | None = None,
+        type_params: tuple | None = (),
+    ) -> object:
         """Without `globals`, names are those of the running script."""
         names = {parameter.__name__: parameter for parameter in type_params or ()}
         names.update(locals or {})
         return eval(self.__forward_arg__, None if globals is None else dict(globals), names)
 
-    def __eq__(self, other):
+    def __eq__(self, other: object) -> bool:
         if not isinstance(other, ForwardRef):
             return NotImplemented
         return (
@@ -30,10 +40,10 @@ class ForwardRef:
     def __hash__(self) -> int:
         return hash((self.__forward_arg__, self.__forward_module__))
 
-    def __or__(self, other):
+    def __or__(self, other: object) -> object:
         return union_of((self, other))
 
-    def __ror__(self, other):
+    def __ror__(self, other: object) -> object:
         return union_of((other, self))
 
     def __repr__(self) -> str:

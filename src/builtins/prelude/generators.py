@@ -2,12 +2,24 @@
 
 from _generators import is_awaiting, is_finished, make_awaitable, send, throw
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import AsyncGenerator, Callable, Coroutine, Generator
+    from types import TracebackType
 
-def throw_parts(generator, kind, value, traceback):
+
+def throw_parts(
+    generator: Generator | Coroutine | AsyncGenerator,
+    kind: type[BaseException] | BaseException,
+    value: object,
+    traceback: TracebackType | None,
+) -> object:
     return throw(generator, _assemble(kind, value, traceback))
 
 
-def _assemble(kind, value, traceback) -> BaseException:
+def _assemble(
+    kind: type[BaseException] | BaseException, value: object, traceback: TracebackType | None
+) -> BaseException:
     """The exception that the arguments of throw() describe."""
     if issubclass(type(kind), BaseException):
         if value is not None:
@@ -32,7 +44,7 @@ def _assemble(kind, value, traceback) -> BaseException:
     return exception if traceback is None else exception.with_traceback(traceback)
 
 
-def close(generator):
+def close(generator: Generator | Coroutine) -> object:
     try:
         throw(generator, GeneratorExit())
     except GeneratorExit:
@@ -42,11 +54,13 @@ def close(generator):
     raise RuntimeError(f"{type(generator).__name__} ignored GeneratorExit")
 
 
-def _pass_outward(request):
+def _pass_outward(request: object) -> Generator:
     return (yield request)
 
 
-async def _advance(generator, resume, value, method: str):
+async def _advance(
+    generator: AsyncGenerator, resume: Callable, value: object, method: str
+) -> object:
     """Runs an async generator to its next item, relaying whatever it awaits on the way."""
     if generator.ag_running:
         raise RuntimeError(f"{method}(): asynchronous generator is already running")
@@ -66,17 +80,22 @@ async def _advance(generator, resume, value, method: str):
     raise StopAsyncIteration
 
 
-def async_send(generator, value):
+def async_send(generator: AsyncGenerator, value: object) -> Coroutine:
     return _advance(generator, send, value, "anext")
 
 
-async def async_throw(generator, kind, value, traceback):
+async def async_throw(
+    generator: AsyncGenerator,
+    kind: type[BaseException] | BaseException,
+    value: object,
+    traceback: TracebackType | None,
+) -> object:
     if is_finished(generator):
         return None
     return await _advance(generator, throw, _assemble(kind, value, traceback), "athrow")
 
 
-async def async_close(generator) -> None:
+async def async_close(generator: AsyncGenerator) -> None:
     try:
         await _advance(generator, throw, GeneratorExit(), "aclose")
     except GeneratorExit, StopAsyncIteration:

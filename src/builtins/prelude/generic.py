@@ -2,13 +2,19 @@
 
 from _classes import Union, make_union
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from _typing.forms import BaseAlias
+    from collections.abc import Iterable, Iterator
+    from typing import Self
+
 NoneType = type(None)
 
 # What an alias answers for itself, and does not ask of its origin.
 _OWN_ATTRIBUTES = frozenset({"__bases__", "__copy__", "__deepcopy__"})
 
 
-def type_repr(argument, none: str = "None") -> str:
+def type_repr(argument: object, none: str = "None") -> str:
     """`none` is how to spell NoneType, on which `typing` and the builtins differ."""
     if argument is ...:
         return "..."
@@ -25,15 +31,15 @@ def type_repr(argument, none: str = "None") -> str:
     return name if module == "builtins" else f"{module}.{name}"
 
 
-def join_reprs(arguments, separator: str = ", ", none: str = "None") -> str:
+def join_reprs(arguments: Iterable, separator: str = ", ", none: str = "None") -> str:
     return separator.join([type_repr(argument, none) for argument in arguments])
 
 
-def as_tuple(item) -> tuple:
+def as_tuple(item: object) -> tuple:
     return item if isinstance(item, tuple) else (item,)
 
 
-def as_type(argument):
+def as_type(argument: object) -> object:
     """None as NoneType, and a string as a forward reference."""
     if argument is None:
         return NoneType
@@ -44,7 +50,7 @@ def as_type(argument):
     return argument
 
 
-def without_repeats(items) -> list:
+def without_repeats(items: Iterable) -> list:
     unique = []
     for item in items:
         if item not in unique:
@@ -52,7 +58,7 @@ def without_repeats(items) -> list:
     return unique
 
 
-def parameters_in(arguments) -> tuple:
+def parameters_in(arguments: Iterable) -> tuple:
     """The type variables that `arguments` mention, in order of first mention."""
     found = []
     for argument in arguments:
@@ -67,13 +73,13 @@ def parameters_in(arguments) -> tuple:
     return tuple(dict.fromkeys(found))
 
 
-def is_type_variable(candidate) -> bool:
+def is_type_variable(candidate: object) -> bool:
     from _prelude.type_parameters import ParamSpec, TypeVar, TypeVarTuple
 
     return isinstance(candidate, (TypeVar, ParamSpec, TypeVarTuple))
 
 
-def specialize(alias, arguments: tuple, item) -> tuple:
+def specialize(alias: GenericAlias | Union | BaseAlias, arguments: tuple, item: object) -> tuple:
     """`arguments`, with the type variables of `alias` replaced as `alias[item]` asks."""
     from _prelude.substitution import bind, substitute
 
@@ -82,7 +88,7 @@ def specialize(alias, arguments: tuple, item) -> tuple:
     return substitute(arguments, bind(alias, alias.__parameters__, as_tuple(item)))
 
 
-def describes_parameters(argument) -> bool:
+def describes_parameters(argument: object) -> bool:
     """Whether `argument` stands for a callable's whole parameter list."""
     if argument is ... or isinstance(argument, (list, tuple)):
         return True
@@ -91,7 +97,7 @@ def describes_parameters(argument) -> bool:
     return type(argument).__name__ == "ParamSpec" or getattr(argument, "_name", "") == "Concatenate"
 
 
-def flatten_signature(item) -> tuple:
+def flatten_signature(item: object) -> tuple:
     """The __args__ of Callable[item]: the parameters and then the result."""
     if not isinstance(item, tuple) or len(item) != 2:
         raise TypeError("Callable must be used as Callable[[arg, ...], result].")
@@ -113,11 +119,11 @@ def callable_repr(name: str, arguments: tuple, none: str = "None") -> str:
     return f"{name}[{join_reprs(unflatten_signature(arguments), none=none)}]"
 
 
-def refuse_as_base(self, bases: tuple) -> tuple:
+def refuse_as_base(self: object, bases: tuple) -> tuple:
     raise TypeError(f"Cannot subclass {self!r}")
 
 
-def instantiate(alias, args: tuple, kwargs: dict):
+def instantiate(alias: GenericAlias | BaseAlias, args: tuple, kwargs: dict) -> object:
     instance = alias.__origin__(*args, **kwargs)
     try:
         instance.__orig_class__ = alias
@@ -130,7 +136,7 @@ class GenericAlias:
     __module__ = "types"
     __slots__ = ("__args__", "__origin__", "__unpacked__")
 
-    def __new__(cls, origin, args, /):
+    def __new__(cls, origin: type, args: object, /) -> Self:
         self = object.__new__(cls)
         self.__origin__ = origin
         self.__args__ = as_tuple(args)
@@ -141,7 +147,7 @@ class GenericAlias:
     def __parameters__(self) -> tuple:
         return parameters_in(self.__args__)
 
-    def __getattr__(self, name: str):
+    def __getattr__(self, name: str) -> object:
         if name in _OWN_ATTRIBUTES or name in GenericAlias.__slots__:
             raise AttributeError(f"'types.GenericAlias' object has no attribute '{name}'")
         return getattr(self.__origin__, name)
@@ -151,7 +157,7 @@ class GenericAlias:
         listed = join_reprs(self.__args__) or "()"
         return f"{star}{type_repr(self.__origin__)}[{listed}]"
 
-    def __eq__(self, other):
+    def __eq__(self, other: object) -> bool:
         if not isinstance(other, GenericAlias):
             return NotImplemented
         return (
@@ -163,45 +169,45 @@ class GenericAlias:
     def __hash__(self) -> int:
         return hash((self.__origin__, self.__args__))
 
-    def __getitem__(self, item):
+    def __getitem__(self, item: object) -> Self:
         made = GenericAlias.__new__(
             type(self), self.__origin__, specialize(self, self.__args__, item)
         )
         made.__unpacked__ = self.__unpacked__
         return made
 
-    def __iter__(self):
+    def __iter__(self) -> Iterator:
         starred = GenericAlias(self.__origin__, self.__args__)
         starred.__unpacked__ = True
         return iter((starred,))
 
-    def __call__(self, /, *args, **kwargs):
+    def __call__(self, /, *args: object, **kwargs: object) -> object:
         return instantiate(self, args, kwargs)
 
     def __mro_entries__(self, bases: tuple) -> tuple:
         return (self.__origin__,)
 
-    def __or__(self, other):
+    def __or__(self, other: object) -> object:
         return either(self, other)
 
-    def __ror__(self, other):
+    def __ror__(self, other: object) -> object:
         return either(other, self)
 
-    def __instancecheck__(self, instance) -> bool:
+    def __instancecheck__(self, instance: object) -> bool:
         raise TypeError("isinstance() argument 2 cannot be a parameterized generic")
 
-    def __subclasscheck__(self, cls) -> bool:
+    def __subclasscheck__(self, cls: type) -> bool:
         raise TypeError("issubclass() argument 2 cannot be a parameterized generic")
 
     def __reduce__(self) -> tuple:
         return type(self), (self.__origin__, self.__args__)
 
 
-def alias(cls: type, item) -> GenericAlias:
+def alias(cls: type, item: object) -> GenericAlias:
     return GenericAlias(cls, item)
 
 
-def union_of(options):
+def union_of(options: Iterable) -> object:
     """Flattens, and drops repeats. One option is its own union."""
     flat = []
     for option in options:
@@ -215,7 +221,7 @@ def union_of(options):
     return flat[0] if len(flat) == 1 else make_union(tuple(flat))
 
 
-def either(left, right):
+def either(left: object, right: object) -> object:
     """`left | right`, where one of them is a class, an alias or a union."""
     if type(left) is not Union and type(right) is not Union:
         for side in (left, right):
@@ -224,17 +230,17 @@ def either(left, right):
     return union_of((left, right))
 
 
-def either_reflected(right, left):
+def either_reflected(right: object, left: object) -> object:
     return either(left, right)
 
 
-def subscript_union(cls: type, item):
+def subscript_union(cls: type, item: object) -> object:
     if type(item) is tuple and not item:
         raise TypeError("Cannot take a Union of no types.")
     return union_of(as_tuple(item))
 
 
-def specialize_union(self: Union, item):
+def specialize_union(self: Union, item: object) -> object:
     return union_of(specialize(self, self.__args__, item))
 
 
@@ -246,7 +252,7 @@ def union_repr(self: Union) -> str:
     return join_reprs(self.__args__, " | ")
 
 
-def union_equal(self: Union, other):
+def union_equal(self: Union, other: object) -> bool:
     if type(other) is not Union:
         return NotImplemented
     ours, theirs = self.__args__, other.__args__

@@ -5,6 +5,10 @@ from heapq import heapify_max, heappop, heappop_max, heapreplace, heapreplace_ma
 
 from _containers import sort_by_keys
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable, Iterable, Iterator
+
 NOTHING = object()
 
 
@@ -68,7 +72,7 @@ def heapify(heap: list, is_max: bool) -> None:
         settle(heap, root, is_max)
 
 
-def best(count: int, iterable: object, key: object, reverse: bool) -> list:
+def best(count: int, iterable: Iterable, key: Callable | None, reverse: bool) -> list:
     """sorted(...)[:count], keeping only items that beat the last of the best so far."""
     if count <= 0:
         return []
@@ -90,15 +94,15 @@ def best(count: int, iterable: object, key: object, reverse: bool) -> list:
     return items[:count]
 
 
-def smallest(count: int, iterable: object, key: object) -> list:
+def smallest(count: int, iterable: Iterable, key: Callable | None) -> list:
     return best(count, iterable, key, False)
 
 
-def largest(count: int, iterable: object, key: object) -> list:
+def largest(count: int, iterable: Iterable, key: Callable | None) -> list:
     return best(count, iterable, key, True)
 
 
-def merge(iterables: tuple, key: object, reverse: bool) -> object:
+def merge(iterables: tuple, key: Callable | None, reverse: bool) -> Iterator:
     arrange, take, exchange = (
         (heapify_max, heappop_max, heapreplace_max)
         if reverse

@@ -6,6 +6,11 @@ from _core import MISSING
 from _host import Handle
 from _system import clues, has_module, module_names, names_in_scope
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable
+    from types import TracebackType
+
 MOST_CANDIDATES = 750
 LONGEST_NAME = 40
 MOST_KEYS_SHOWN = 12
@@ -74,7 +79,7 @@ def folded(name: str) -> str:
     return name.lower().replace("_", "").replace("-", "").replace(" ", "")
 
 
-def nearest(wanted: str, candidates: object) -> str | None:
+def nearest(wanted: str, candidates: Iterable) -> str | None:
     if len(wanted) > LONGEST_NAME:
         return None
     target = folded(wanted)
@@ -93,7 +98,7 @@ def nearest(wanted: str, candidates: object) -> str | None:
     return best
 
 
-def suggest(wanted: object, candidates: object) -> str:
+def suggest(wanted: object, candidates: Iterable) -> str:
     found = nearest(wanted, candidates) if type(wanted) is str else None
     return "" if found is None else f"Did you mean {found!r}?"
 
@@ -125,7 +130,7 @@ def key_hint(key: object, mapping: object) -> str:
     return f"{describe_keys(mapping)} {guess}".rstrip()
 
 
-def name_hint(name: str, traceback: object) -> str:
+def name_hint(name: str, traceback: TracebackType | None) -> str:
     if name in NAMES:
         return NAMES[name]
     if name in module_names():

@@ -12,8 +12,13 @@ from _classes import (
 )
 from _core import MISSING, is_frozen, special_method
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable, Mapping
+    from types import MethodType, ModuleType
 
-def names(target) -> list:
+
+def names(target: object) -> list:
     return sorted(locals() if target is MISSING else special_method(target, "__dir__")())
 
 
@@ -28,13 +33,13 @@ def class_names(cls: type) -> list:
     return list(found)
 
 
-def instance_names(instance) -> list:
+def instance_names(instance: object) -> list:
     found = dict.fromkeys(getattr(instance, "__dict__", ()))
     found.update(dict.fromkeys(class_names(type(instance))))
     return list(found)
 
 
-def module_names(module) -> list:
+def module_names(module: ModuleType) -> list:
     attributes = module.__dict__
     if "__dir__" in attributes:
         return attributes["__dir__"]()
@@ -43,7 +48,7 @@ def module_names(module) -> list:
     return list({**attributes, **dict.fromkeys(promised)})
 
 
-def attributes(target):
+def attributes(target: object) -> Mapping:
     try:
         return target.__dict__
     except AttributeError:
@@ -51,25 +56,25 @@ def attributes(target):
     raise TypeError("vars() argument must have __dict__ attribute")
 
 
-def method_repr(method) -> str:
+def method_repr(method: MethodType) -> str:
     function = method.__func__
     name = getattr(function, "__qualname__", None) or getattr(function, "__name__", "?")
     return f"<bound method {name} of {method.__self__!r}>"
 
 
-def wrapper_repr(wrapper) -> str:
+def wrapper_repr(wrapper: classmethod | staticmethod) -> str:
     kind = "classmethod" if isinstance(wrapper, classmethod) else "staticmethod"
     return f"<{kind}({wrapper.__func__!r})>"
 
 
-def unevaluated_annotations(owner):
+def unevaluated_annotations(owner: FunctionType | type) -> object:
     """What the compiler left for a function or class, or MISSING."""
     if type(owner) is FunctionType:
         return pending_annotations(owner)
     return MISSING if is_builtin_class(owner) else own_attribute(owner, "__annotate__")
 
 
-def annotate_function(owner):
+def annotate_function(owner: FunctionType | type) -> Callable[[int], dict] | None:
     """What __annotate__ gives."""
     pending = unevaluated_annotations(owner)
     if pending is MISSING or pending is None:
@@ -85,12 +90,12 @@ def annotate_function(owner):
     return __annotate__
 
 
-def _evaluate(owner) -> dict:
+def _evaluate(owner: FunctionType | type) -> dict:
     annotate = owner.__annotate__ if type(owner) is FunctionType else annotate_function(owner)
     return {} if annotate is None else annotate(1)
 
 
-def function_annotations(function) -> dict:
+def function_annotations(function: FunctionType) -> dict:
     annotations = _evaluate(function)
     if not is_frozen(function):
         remember_annotations(function, annotations)
@@ -110,7 +115,7 @@ def class_annotations(cls: type) -> dict:
     return annotations
 
 
-def set_class_annotations(cls: type, annotations) -> None:
+def set_class_annotations(cls: type, annotations: dict) -> None:
     written_out = own_attribute(cls, "__annotations__") is not MISSING
     for name in ("__annotations__", "__annotations_cache__", "__annotate__"):
         if own_attribute(cls, name) is not MISSING:

@@ -11,18 +11,23 @@ from operator import index
 from _core import MISSING, adapt, source
 from _itertools import Grouper
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable, Iterable, Iterator
+    from typing import Self
 
-def count(current, step):
+
+def count(current: complex, step: complex) -> Iterator:
     while True:
         yield current
         current = current + step
 
 
-def describe_repeat(item, left):
+def describe_repeat(item: object, left: int) -> str:
     return f"repeat({item!r})" if left < 0 else f"repeat({item!r}, {left})"
 
 
-def chain(iterables, current):
+def chain(iterables: Iterable[Iterable], current: Iterator) -> Iterator:
     for item in current:
         yield item
     for iterable in iterables:
@@ -33,7 +38,7 @@ def chain(iterables, current):
             yield item
 
 
-def islice(items, skip, gap, left):
+def islice(items: Iterator, skip: int, gap: int, left: int) -> Iterator:
     """Takes at most `left` items, of which it drops `skip` at first and then `gap` at a time."""
     if not left:
         return
@@ -51,11 +56,11 @@ def islice(items, skip, gap, left):
         left = 0
 
 
-def zip_longest_guests(iterables, filler):
+def zip_longest_guests(iterables: tuple[Iterable, ...], filler: object) -> Iterator[tuple]:
     return itertools.zip_longest(*[source(iterable) for iterable in iterables], fillvalue=filler)
 
 
-def zip_longest(sources, active, filler):
+def zip_longest(sources: list[Iterator | None], active: int, filler: object) -> Iterator[tuple]:
     while active:
         row = []
         for items in sources:
@@ -72,11 +77,13 @@ def zip_longest(sources, active, filler):
         yield tuple(row)
 
 
-def product_of_guests(iterables, repeat):
+def product_of_guests(iterables: tuple[Iterable, ...], repeat: int) -> Iterator[tuple]:
     return itertools.product(*[tuple(iterable) for iterable in iterables], repeat=index(repeat))
 
 
-def accumulate(items, function, total, started):
+def accumulate(
+    items: Iterator, function: Callable | None, total: object, started: bool | None
+) -> Iterator:
     if not started:
         if total is None:
             total = next(items)
@@ -92,20 +99,20 @@ def accumulate(items, function, total, started):
             yield total
 
 
-def batched(items, size, strict, _):
+def batched(items: Iterator, size: int, strict: bool, _: None) -> Iterator[tuple]:
     while batch := tuple(itertools.islice(items, size)):
         if strict and len(batch) < size:
             raise ValueError("batched(): incomplete batch")
         yield batch
 
 
-def compress(items, selectors, _):
+def compress(items: Iterator, selectors: Iterator, _: None) -> Iterator:
     for item, selected in zip(items, selectors):
         if selected:
             yield item
 
 
-def cycle(items, saved):
+def cycle(items: Iterator, saved: list | None) -> Iterator:
     if saved is None:
         saved = []
     for item in items:
@@ -116,7 +123,7 @@ def cycle(items, saved):
             yield item
 
 
-def dropwhile(predicate, items, started):
+def dropwhile(predicate: Callable, items: Iterator, started: bool | None) -> Iterator:
     if not started:
         for item in items:
             if not predicate(item):
@@ -127,13 +134,13 @@ def dropwhile(predicate, items, started):
         yield item
 
 
-def filterfalse(function, items, _):
+def filterfalse(function: Callable | None, items: Iterator, _: None) -> Iterator:
     for item in items:
         if not (item if function is None else function(item)):
             yield item
 
 
-def pairwise(items, _):
+def pairwise(items: Iterator, _: None) -> Iterator[tuple]:
     for previous in items:
         for item in items:
             yield previous, item
@@ -141,12 +148,12 @@ def pairwise(items, _):
         return
 
 
-def starmap(function, rows, _):
+def starmap(function: Callable, rows: Iterator[Iterable], _: None) -> Iterator:
     for row in rows:
         yield function(*(row if type(row) is tuple else tuple(row)))
 
 
-def takewhile(predicate, items, _):
+def takewhile(predicate: Callable, items: Iterator, _: None) -> Iterator:
     for item in items:
         if not predicate(item):
             return
@@ -158,13 +165,13 @@ class _Grouping:
 
     __slots__ = ("group", "item", "item_key", "key")
 
-    def __init__(self):
+    def __init__(self) -> None:
         self.item_key = MISSING  # of `item`, which has been read but not yet given out
         self.key = MISSING  # of the latest group
         self.group = 0  # the number of the one group that may still be read
 
 
-def groupby(items, key_of, state):
+def groupby(items: Iterator, key_of: Callable | None, state: _Grouping | None) -> Iterator[tuple]:
     if state is None:
         state = _Grouping()
     while True:
@@ -182,7 +189,7 @@ def groupby(items, key_of, state):
         yield found, adapt(_group(items, key_of, state, state.group), Grouper)
 
 
-def _group(items, key_of, state, number):
+def _group(items: Iterator, key_of: Callable | None, state: _Grouping, number: int) -> Iterator:
     if state.group != number:
         return
     key = state.key
@@ -211,25 +218,25 @@ class _tee:
     __module__ = "itertools"
     __slots__ = ("_items", "_link")
 
-    def __init__(self, items, link):
+    def __init__(self, items: Iterator, link: list) -> None:
         self._items = items
         self._link = link
 
-    def __iter__(self):
+    def __iter__(self) -> Self:
         return self
 
-    def __next__(self):
+    def __next__(self) -> object:
         link = self._link
         if not link:
             link += next(self._items), []
         item, self._link = link
         return item
 
-    def __copy__(self):
+    def __copy__(self) -> Self:
         return _tee(self._items, self._link)
 
 
-def tee(iterable, copies):
+def tee(iterable: Iterable, copies: int) -> tuple[_tee, ...]:
     copies = index(copies)
     if copies < 0:
         raise ValueError("n must be >= 0")

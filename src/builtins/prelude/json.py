@@ -2,8 +2,13 @@
 
 from _json import Writer
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from _json import Parser
+    from collections.abc import Callable
 
-def parse(parser):
+
+def parse(parser: Parser) -> object:
     value = parser.advance(None)
     while (hook := parser.waiting_on) is not None:
         value = parser.advance(hook(value))
@@ -17,8 +22,8 @@ def refuse(message: str, text: str, position: int) -> None:
 
 
 def write(
-    value,
-    default,
+    value: object,
+    default: Callable[[object], object],
     indent: int | str | None,
     separators: tuple[str, str],
     skipkeys: bool,
@@ -64,7 +69,7 @@ def _qualified_name(cls: type) -> str:
     return f"{cls.__module__}.{cls.__qualname__}"
 
 
-def not_serializable(value) -> None:
+def not_serializable(value: object) -> None:
     raise TypeError(f"Object of type {value.__class__.__name__} is not JSON serializable")
 
 

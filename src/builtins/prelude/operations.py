@@ -2,6 +2,11 @@
 
 from _core import MISSING, adapt, bind, not_exported, special_method
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable, Generator, Iterable, Iterator, Mapping, Sequence
+    from types import ModuleType
+
 # --- Calls ---
 
 
@@ -9,7 +14,7 @@ def call_descriptor(method: object, self: object, /, *args: object, **kwargs: ob
     return bind(method, self, type(self))(*args, **kwargs)
 
 
-def call_spread(callee: object, iterable: object, keywords: dict | None) -> object:
+def call_spread(callee: Callable, iterable: Iterable, keywords: dict | None) -> object:
     arguments = [item for item in iterable]
     return callee(*arguments) if keywords is None else callee(*arguments, **keywords)
 
@@ -32,14 +37,14 @@ def get_with_fallback(owner: object, name: str) -> object:
     return special_method(owner, "__getattr__")(name)
 
 
-def find_name(namespace: object, name: str) -> object:
+def find_name(namespace: Mapping, name: str) -> object:
     try:
         return namespace[name]
     except KeyError:
         return MISSING
 
 
-def import_late(module: object, name: str) -> object:
+def import_late(module: ModuleType, name: str) -> object:
     try:
         return getattr(module, name)
     except AttributeError:
@@ -47,7 +52,7 @@ def import_late(module: object, name: str) -> object:
     return not_exported(module, name)
 
 
-def import_all(module: object, names: list[str]) -> dict:
+def import_all(module: ModuleType, names: list[str]) -> dict:
     return {name: getattr(module, name) for name in names}
 
 
@@ -58,7 +63,7 @@ def subscript_class(cls: type, item: object) -> object:
     return cls.__class_getitem__(item)
 
 
-def search(iterable: object, wanted: object) -> bool:
+def search(iterable: Iterable, wanted: object) -> bool:
     for item in iterable:
         if item is wanted or item == wanted:
             return True
@@ -73,7 +78,7 @@ def build_dict(*pairs: object) -> dict:
     return {pairs[at]: pairs[at + 1] for at in range(0, len(pairs), 2)}
 
 
-def take(iterable: object, count: int) -> list:
+def take(iterable: Iterable, count: int) -> list:
     """The items to unpack into `count` targets. The caller complains of too few."""
     items = []
     for item in iterable:
@@ -86,20 +91,20 @@ def take(iterable: object, count: int) -> list:
 # --- Iteration ---
 
 
-def next_or(iterator: object, fallback: object) -> object:
+def next_or(iterator: Iterator, fallback: object) -> object:
     try:
         return next(iterator)
     except StopIteration:
         return fallback
 
 
-def pull(iterator: object) -> object:
+def pull(iterator: Iterator) -> Iterator:
     """An adapter, so StopIteration ends it."""
     while True:
         yield next(iterator)
 
 
-def _items_by_index(sequence: object, position: int) -> object:
+def _items_by_index(sequence: Sequence, position: int) -> Iterator:
     while True:
         try:
             item = sequence[position]
@@ -109,12 +114,12 @@ def _items_by_index(sequence: object, position: int) -> object:
         yield item
 
 
-def by_index(sequence: object) -> object:
+def by_index(sequence: Sequence) -> Iterator:
     items = _items_by_index(sequence, 0)
     return adapt(items, type(items))
 
 
-def _forward(iterator: object) -> object:
+def _forward(iterator: Iterator) -> Generator:
     """Passes what is sent or thrown on to an iterator that is no generator."""
     step, argument = next, iterator
     while True:
@@ -136,7 +141,7 @@ def _forward(iterator: object) -> object:
             step, argument = (next, iterator) if sent is None else (iterator.send, sent)
 
 
-def delegate(iterable: object) -> object:
+def delegate(iterable: Iterable) -> Generator:
     return _forward(iter(iterable))
 
 

@@ -4,8 +4,12 @@ from operator import index
 
 from _core import MISSING, enter_repr, leave_repr, special_method
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable, Iterable, Mapping, Sequence
 
-def describe(getter, arguments, keywords):
+
+def describe(getter: Callable, arguments: tuple, keywords: dict | None) -> str:
     name = f"operator.{type(getter).__name__}"
     if not enter_repr(getter):
         return f"{name}(...)"
@@ -17,36 +21,36 @@ def describe(getter, arguments, keywords):
     return f"{name}({', '.join(parts)})"
 
 
-def get_items(container, keys):
+def get_items(container: Sequence | Mapping, keys: tuple) -> tuple:
     return tuple([container[key] for key in keys])
 
 
-def follow(target, path):
+def follow(target: object, path: Iterable[str]) -> object:
     for name in path:
         target = getattr(target, name)
     return target
 
 
-def follow_each(target, paths):
+def follow_each(target: object, paths: Iterable[Iterable[str]]) -> tuple:
     return tuple([follow(target, path) for path in paths])
 
 
-def call_method(target, name, /, *arguments, **keywords):
+def call_method(target: object, name: str, /, *arguments: object, **keywords: object) -> object:
     return getattr(target, name)(*arguments, **keywords)
 
 
-def count_of(items, wanted):
+def count_of(items: Iterable, wanted: object) -> int:
     return sum(1 for item in items if item is wanted or item == wanted)
 
 
-def index_of(items, wanted):
+def index_of(items: Iterable, wanted: object) -> int:
     for position, item in enumerate(items):
         if item is wanted or item == wanted:
             return position
     raise ValueError("sequence.index(x): x not in sequence")
 
 
-def length_hint(target, default):
+def length_hint(target: object, default: int) -> int:
     default = index(default)
     try:
         return len(target)

@@ -3,13 +3,13 @@
 from _classes import MemberDescriptorType, is_builtin_class, own_attributes
 
 
-def reduce_with_protocol(self, protocol: int):
+def reduce_with_protocol(self: object, protocol: int) -> tuple | str:
     if type(self).__reduce__ is not object.__reduce__:
         return self.__reduce__()
     return reduce(self)
 
 
-def reduce(self) -> tuple:
+def reduce(self: object) -> tuple:
     cls = type(self)
     args, keywords = (), {}
     if hasattr(cls, "__getnewargs_ex__"):
@@ -27,7 +27,7 @@ def reduce(self) -> tuple:
     return __newobj__, (cls, *args), self.__getstate__(), items, pairs
 
 
-def get_state(self):
+def get_state(self: object) -> dict | tuple | None:
     attributes = getattr(self, "__dict__", None)
     attributes = dict(attributes) if attributes else None
     slots = {}
@@ -38,11 +38,11 @@ def get_state(self):
     return (attributes, slots) if slots else attributes
 
 
-def __newobj__(cls: type, /, *args):
+def __newobj__(cls: type, /, *args: object) -> object:
     return cls.__new__(cls, *args)
 
 
-def __newobj_ex__(cls: type, args: tuple, keywords: dict):
+def __newobj_ex__(cls: type, args: tuple, keywords: dict) -> object:
     return cls.__new__(cls, *args, **keywords)
 
 

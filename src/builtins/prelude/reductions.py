@@ -9,15 +9,20 @@ call for each item.
 from _core import MISSING, source
 from _reductions import absorb, start_real_sum, total_of
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable, Iterable, Iterator
+    from typing import Any
 
-def add_numbers(items, summation):
+
+def add_numbers(items: Iterator, summation: object) -> Any:
     for item in items:
         if not absorb(summation, item):
             return add_other(items, total_of(summation), item)
     return total_of(summation)
 
 
-def add_other(items, before, item):
+def add_other(items: Iterator, before: Any, item: Any) -> Any:
     """Goes on from an item that the native total `before` could not absorb."""
     total = before + item
     if type(before) is int and type(total) is float:
@@ -25,7 +30,7 @@ def add_other(items, before, item):
     return add_all(items, total)
 
 
-def add_all(items, total):
+def add_all(items: Iterator, total: Any) -> Any:
     if type(total) is complex:
         total = _add_complex(items, total)
     for item in items:
@@ -33,7 +38,7 @@ def add_all(items, total):
     return total
 
 
-def _add_complex(items, total):
+def _add_complex(items: Iterator, total: complex) -> Any:
     """Compensates both parts, up to and including the first item that is no builtin number."""
     real, imaginary = start_real_sum(total.real), start_real_sum(total.imag)
     for item in items:
@@ -45,35 +50,35 @@ def _add_complex(items, total):
     return complex(total_of(real), total_of(imaginary))
 
 
-def _default_of(function, default):
+def _default_of(function: str, default: Any) -> Any:
     if default is MISSING:
         raise ValueError(f"{function}() iterable argument is empty")
     return default
 
 
-def least_of_guest(iterable, default, key):
+def least_of_guest(iterable: Iterable, default: Any, key: Callable | None) -> Any:
     items = source(iterable)
     return least(items, default) if key is None else least_by(items, default, key)
 
 
-def least(items, default):
+def least(items: Iterator, default: Any) -> Any:
     for best in items:
         return _least_from(items, best)
     return _default_of("min", default)
 
 
-def least_after(items, best, item):
+def least_after(items: Iterator, best: Any, item: Any) -> Any:
     return _least_from(items, item if item < best else best)
 
 
-def _least_from(items, best):
+def _least_from(items: Iterator, best: Any) -> Any:
     for item in items:
         if item < best:
             best = item
     return best
 
 
-def least_by(items, default, key):
+def least_by(items: Iterator, default: Any, key: Callable) -> Any:
     for best in items:
         best_key = key(best)
         for item in items:
@@ -85,29 +90,29 @@ def least_by(items, default, key):
     return _default_of("min", default)
 
 
-def greatest_of_guest(iterable, default, key):
+def greatest_of_guest(iterable: Iterable, default: Any, key: Callable | None) -> Any:
     items = source(iterable)
     return greatest(items, default) if key is None else greatest_by(items, default, key)
 
 
-def greatest(items, default):
+def greatest(items: Iterator, default: Any) -> Any:
     for best in items:
         return _greatest_from(items, best)
     return _default_of("max", default)
 
 
-def greatest_after(items, best, item):
+def greatest_after(items: Iterator, best: Any, item: Any) -> Any:
     return _greatest_from(items, item if item > best else best)
 
 
-def _greatest_from(items, best):
+def _greatest_from(items: Iterator, best: Any) -> Any:
     for item in items:
         if item > best:
             best = item
     return best
 
 
-def greatest_by(items, default, key):
+def greatest_by(items: Iterator, default: Any, key: Callable) -> Any:
     for best in items:
         best_key = key(best)
         for item in items:
@@ -119,29 +124,29 @@ def greatest_by(items, default, key):
     return _default_of("max", default)
 
 
-def any_true(items):
+def any_true(items: Iterator) -> bool:
     for item in items:
         if item:
             return True
     return False
 
 
-def any_after(items, item):
+def any_after(items: Iterator, item: Any) -> bool:
     return True if item else any_true(items)
 
 
-def all_true(items):
+def all_true(items: Iterator) -> bool:
     for item in items:
         if not item:
             return False
     return True
 
 
-def all_after(items, item):
+def all_after(items: Iterator, item: Any) -> bool:
     return all_true(items) if item else False
 
 
-def fold(function, iterable, total):
+def fold(function: Callable, iterable: Iterable, total: Any) -> Any:
     """functools.reduce"""
     try:
         items = source(iterable)

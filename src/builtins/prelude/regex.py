@@ -1,14 +1,20 @@
 """The parts of `re` that run guest code."""
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+    from re import Match
+    from typing import Any
 
-def substitute(substitution, replace):
+
+def substitute(substitution: Any, replace: Callable[[Match], str | bytes]) -> str | bytes | tuple:
     match = substitution.advance(None)
     while match is not None:
         match = substitution.advance(replace(match))
     return substitution.finish()
 
 
-def refuse(source, details: tuple) -> None:
+def refuse(source: str | bytes, details: tuple) -> None:
     from re import PatternError
 
     message, position = details

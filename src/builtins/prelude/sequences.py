@@ -6,6 +6,10 @@ That code may change the sequence, so these hold nothing but iterators and check
 from _containers import EQUAL, NOT_EQUAL, combine_hashes, compare_by
 from _core import MISSING, enter_repr, leave_repr, unwrap
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable
+
 
 def compare(left: list, right: list, op: int) -> object:
     for mine, theirs in zip(left, right):
@@ -87,7 +91,7 @@ def remove(self: list, value: object) -> None:
         del items[position]
 
 
-def extend(items: list, source: object, result: object) -> object:
+def extend(items: list, source: Iterable, result: object) -> object:
     # The source may look at the items that it has given so far.
     for item in source:
         items.append(item)  # noqa: PERF402

@@ -8,6 +8,10 @@ from _containers import EQUAL, NOT_EQUAL, compare_by, freeze_set, move_set, rese
 from _core import unwrap
 from _prelude.sequences import join_reprs
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Container, Iterable
+
 
 def is_set(value: object) -> bool:
     return type(value) is set or type(value) is frozenset
@@ -27,7 +31,7 @@ def as_key(key: set, _context: None) -> frozenset:
     return frozenset(key)
 
 
-def add_all(self: set, other: object) -> set:
+def add_all(self: set, other: Iterable) -> set:
     target, other = unwrap(self), operand(other)
     if target is not other:
         reserve_set(target, other)
@@ -36,7 +40,7 @@ def add_all(self: set, other: object) -> set:
     return self
 
 
-def remove_all(self: set, other: object) -> set:
+def remove_all(self: set, other: Iterable) -> set:
     target, other = unwrap(self), operand(other)
     if target is other:
         target.clear()
@@ -47,7 +51,7 @@ def remove_all(self: set, other: object) -> set:
     return self
 
 
-def toggle_all(self: set, other: object) -> set:
+def toggle_all(self: set, other: Iterable) -> set:
     target, other = unwrap(self), operand(other)
     for key in other if is_set(other) or type(other) is dict else set(other):
         size = len(target)
@@ -57,20 +61,20 @@ def toggle_all(self: set, other: object) -> set:
     return self
 
 
-def keep_common(self: set, other: object) -> set:
+def keep_common(self: set, other: Iterable) -> set:
     move_set(intersect(self, other), self)
     return self
 
 
-def new_set(iterable: object) -> set:
+def new_set(iterable: Iterable) -> set:
     return add_all(set(), iterable)
 
 
-def new_frozenset(iterable: object) -> frozenset:
+def new_frozenset(iterable: Iterable) -> frozenset:
     return freeze_set(add_all(set(), iterable))
 
 
-def initialize(self: set, iterable: object) -> None:
+def initialize(self: set, iterable: Iterable) -> None:
     unwrap(self).clear()
     add_all(self, iterable)
 
@@ -89,7 +93,7 @@ def intersection_update(self: set, others: tuple) -> None:
     move_set(intersection(self, others), self)
 
 
-def symmetric_difference_update(self: set, other: object) -> None:
+def symmetric_difference_update(self: set, other: Iterable) -> None:
     toggle_all(self, other)
 
 
@@ -101,11 +105,11 @@ def union(self: set, others: tuple) -> set:
     return like(self, result)
 
 
-def unite(self: set, other: object) -> set:
+def unite(self: set, other: Iterable) -> set:
     return union(self, (other,))
 
 
-def intersect(self: set, other: object) -> set:
+def intersect(self: set, other: Iterable) -> set:
     probed, walked = unwrap(self), operand(other)
     if probed is walked:
         return like(self, set(probed))
@@ -137,37 +141,37 @@ def difference(self: set, others: tuple) -> set:
     return like(self, rest)
 
 
-def subtract(self: set, other: object) -> set:
+def subtract(self: set, other: Iterable) -> set:
     return difference(self, (other,))
 
 
-def symmetric_difference(self: set, other: object) -> set:
+def symmetric_difference(self: set, other: Iterable) -> set:
     return like(self, toggle_all(set(other), self))
 
 
-def all_in(keys: object, container: object) -> bool:
+def all_in(keys: Iterable, container: Container) -> bool:
     for key in keys:
         if key not in container:
             return False
     return True
 
 
-def none_in(keys: object, container: object) -> bool:
+def none_in(keys: Iterable, container: Container) -> bool:
     for key in keys:
         if key in container:
             return False
     return True
 
 
-def is_superset(self: set, other: object) -> bool:
+def is_superset(self: set, other: Iterable) -> bool:
     return all_in(operand(other), unwrap(self))
 
 
-def is_subset(self: set, other: object) -> bool:
+def is_subset(self: set, other: Iterable) -> bool:
     return len(intersect(self, other)) == len(unwrap(self))
 
 
-def is_disjoint(self: set, other: object) -> bool:
+def is_disjoint(self: set, other: Iterable) -> bool:
     return none_in(operand(other), unwrap(self))
 
 

@@ -2,16 +2,20 @@
 
 from _containers import sort_by_keys, swap_items
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
 SHORTEST_RUN = 32
 
 
-def sort(items: list, key: object, reverse: bool) -> list:
+def sort(items: list, key: Callable | None, reverse: bool) -> list:
     """Sorts a list that no guest can reach, and gives it back."""
     sort_by_keys(items, items if key is None else [key(item) for item in items], reverse)
     return items
 
 
-def sort_in_place(target: list, key: object, reverse: bool) -> None:
+def sort_in_place(target: list, key: Callable | None, reverse: bool) -> None:
     # Guest code finds the list empty while it is being sorted.
     items = []
     swap_items(target, items)

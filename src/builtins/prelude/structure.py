@@ -2,8 +2,12 @@
 
 from _core import MISSING, lookup
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable, Iterable
 
-def has_methods(cls: type, names) -> bool:
+
+def has_methods(cls: type, names: Iterable[str]) -> bool:
     """None takes a method away, as in `__hash__ = None`."""
     for name in names:
         found = lookup(cls, name)
@@ -12,11 +16,11 @@ def has_methods(cls: type, names) -> bool:
     return True
 
 
-def recognized_by(*methods: str):
+def recognized_by(*methods: str) -> Callable[[type], type]:
     """Makes every class that has all of `methods` count as a subclass of the decorated one."""
 
     def decorate(abstract: type) -> type:
-        def __subclasshook__(cls: type, candidate: type):
+        def __subclasshook__(cls: type, candidate: type) -> bool:
             return (cls is abstract and has_methods(candidate, methods)) or NotImplemented
 
         abstract.__subclasshook__ = classmethod(__subclasshook__)

@@ -3,8 +3,12 @@
 from _prelude.generic import as_type, describes_parameters, is_type_variable
 from _prelude.type_parameters import ParamSpec, TypeVarTuple
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable
 
-def bind(generic, parameters: tuple, arguments: tuple) -> dict:
+
+def bind(generic: object, parameters: tuple, arguments: tuple) -> dict:
     """Maps each parameter to its argument; a TypeVarTuple gets a tuple of them."""
     is_bracketed = len(arguments) == 1 and describes_parameters(arguments[0])
     if len(parameters) == 1 and isinstance(parameters[0], ParamSpec) and not is_bracketed:
@@ -50,7 +54,7 @@ def spread(bound: dict, parameters: tuple) -> tuple:
     return tuple(arguments)
 
 
-def substitute(arguments, bound: dict) -> tuple:
+def substitute(arguments: Iterable, bound: dict) -> tuple:
     replaced = []
     for argument in arguments:
         if isinstance(argument, type):

@@ -2,6 +2,10 @@
 
 from _core import MISSING, lookup, special_method, unwrap
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import AsyncIterable, AsyncIterator, Awaitable, Callable, Iterable
+
 
 def copy_names(names: dict, namespace: dict) -> None:
     for name, value in names.items():
@@ -17,7 +21,7 @@ def delete_name(namespace: dict, name: str) -> None:
     raise NameError(f"name '{name}' is not defined", name=name)
 
 
-def update_set(target: set, iterable: object) -> None:
+def update_set(target: set, iterable: Iterable) -> None:
     target.update(iterable)
 
 
@@ -93,11 +97,11 @@ def context_methods(manager: object, is_async: bool) -> list:
     return methods
 
 
-def exit_with_exception(exit_method: object, error: BaseException) -> object:
+def exit_with_exception(exit_method: Callable, error: BaseException) -> object:
     return exit_method(type(error), error, error.__traceback__)
 
 
-def async_iterator(iterable: object) -> object:
+def async_iterator(iterable: AsyncIterable) -> AsyncIterator:
     method = special_method(iterable, "__aiter__")
     if method is MISSING:
         name = type(iterable).__name__
@@ -111,5 +115,5 @@ def async_iterator(iterable: object) -> object:
     return iterator
 
 
-def async_next(iterator: object) -> object:
+def async_next(iterator: AsyncIterator) -> Awaitable:
     return special_method(iterator, "__anext__")()

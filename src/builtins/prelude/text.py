@@ -3,6 +3,11 @@
 from _core import MISSING, special_method, unwrap
 from _text import parse_braces, parse_field_name, percent_finish, percent_requests
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable, Iterable, Mapping
+    from typing import TextIO
+
 
 def print_objects(values: tuple, separator: str, end: str) -> None:
     last = len(values) - 1
@@ -10,7 +15,7 @@ def print_objects(values: tuple, separator: str, end: str) -> None:
         print(unwrap(str(value)), end=end if position == last else separator)
 
 
-def print_to(file: object, values: tuple, separator: str, end: str, flush: bool) -> None:
+def print_to(file: TextIO, values: tuple, separator: str, end: str, flush: bool) -> None:
     for position, value in enumerate(values):
         if position:
             file.write(separator)
@@ -24,7 +29,7 @@ def ascii_repr(value: object) -> str:
     return str.encode(repr(value), "ascii", "backslashreplace").decode()
 
 
-def translate(text: str, table: object) -> str:
+def translate(text: str, table: Mapping) -> str:
     pieces = []
     for char in unwrap(text):
         point = ord(char)
@@ -97,7 +102,13 @@ def follow_accessors(value: object, accessors: list[tuple[bool, int | str]]) -> 
     return value
 
 
-def expand_fields(pattern: str, parse, get_field, convert, format_field) -> str:
+def expand_fields(
+    pattern: str,
+    parse: Callable[[str], Iterable[tuple]],
+    get_field: Callable[[str], object],
+    convert: Callable[[object, str | None], object],
+    format_field: Callable[[object, str], str],
+) -> str:
     """Formats with these four steps of string.Formatter. `get_field` gets numbered names."""
     next_index = 0
     any_manual = False
@@ -137,7 +148,7 @@ def expand_fields(pattern: str, parse, get_field, convert, format_field) -> str:
     return expand(pattern, 0)
 
 
-def _format(pattern: str, arguments: tuple | None, mapping: object) -> str:
+def _format(pattern: str, arguments: tuple | None, mapping: Mapping) -> str:
     def get_field(name: str) -> object:
         first, accessors = parse_field_name(name)
         if isinstance(first, str):
@@ -155,5 +166,5 @@ def format_arguments(pattern: str, arguments: tuple, keywords: dict | None) -> s
     return _format(pattern, arguments, keywords or {})
 
 
-def format_mapping(pattern: str, mapping: object) -> str:
+def format_mapping(pattern: str, mapping: Mapping) -> str:
     return _format(pattern, None, mapping)

@@ -3,6 +3,10 @@
 import _host
 from _core import is_frozen
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Generator
+
 CROSS_AS_TEXT = {("fractions", "Fraction"), ("decimal", "Decimal"), ("uuid", "UUID")}
 HAVE_ZONES = {("datetime", "datetime"), ("datetime", "time")}
 
@@ -73,7 +77,7 @@ class Parked:
     def __init__(self, request: _host.Call) -> None:
         self.request = request
 
-    def __await__(self):
+    def __await__(self) -> Generator:
         yield self.request
 
 

@@ -2,6 +2,11 @@
 
 from _system import frames
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+    from types import TracebackType
+
 CAUSE = "\nThe above exception was the direct cause of the following exception:\n\n"
 CONTEXT = "\nDuring handling of the above exception, another exception occurred:\n\n"
 MOST_REPEATS = 3
@@ -13,14 +18,16 @@ def plural(count: int, noun: str) -> str:
     return f"{count} more {noun}{'' if count == 1 else 's'}"
 
 
-def safely(convert: object, value: object, what: str) -> str:
+def safely(convert: Callable[[object], str], value: object, what: str) -> str:
     try:
         return convert(value)
     except BaseException:  # noqa: BLE001
         return f"<{what} {convert.__name__}() failed>"
 
 
-def extract(traceback: object, limit: int | None = None) -> list[tuple[str, int, str, str]]:
+def extract(
+    traceback: TracebackType | None, limit: int | None = None
+) -> list[tuple[str, int, str, str]]:
     """(filename, line, function, source line) for the first frames, or if negative, the last."""
     return with_lines(frames(traceback), limit)
 

@@ -4,6 +4,10 @@ from _core import is_frozen
 from _prelude.classes import build_class
 from _prelude.generic import GenericAlias, as_type, union_of
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable, Iterator
+
 
 class NoDefaultType:
     __module__ = "builtins"
@@ -24,7 +28,7 @@ class _Deferred:
 
     __slots__ = ("evaluate",)
 
-    def __init__(self, evaluate: object) -> None:
+    def __init__(self, evaluate: Callable[[], object]) -> None:
         self.evaluate = evaluate
 
 
@@ -154,7 +158,7 @@ class ParamSpec(_VariableWithVariance):
 class TypeVarTuple(_Variable):
     __module__ = "typing"
 
-    def __iter__(self) -> object:
+    def __iter__(self) -> Iterator:
         from typing import Unpack
 
         return iter((Unpack[self],))
@@ -187,7 +191,11 @@ class TypeAliasType(_Named):
 
 
 def new_type_parameter(
-    name: str, stars: int, bound: object, constraints: object, default: object
+    name: str,
+    stars: int,
+    bound: Callable | None,
+    constraints: Callable | None,
+    default: Callable | None,
 ) -> _Variable:
     """Each of the last three is None, or a function that gives the value."""
     if stars == 1:
@@ -200,12 +208,17 @@ def new_type_parameter(
     return variable
 
 
-def new_type_alias(name: str, parameters: tuple, value: object) -> TypeAliasType:
+def new_type_alias(name: str, parameters: tuple, value: Callable[[], object]) -> TypeAliasType:
     return TypeAliasType(name, _Deferred(value), type_params=parameters)
 
 
 def build_generic_class(
-    parameters: tuple, body: object, name: str, /, *bases: object, **keywords: object
+    parameters: tuple,
+    body: Callable[[dict], object],
+    name: str,
+    /,
+    *bases: object,
+    **keywords: object,
 ) -> type:
     from typing import Generic
 

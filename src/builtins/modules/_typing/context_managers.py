@@ -5,6 +5,11 @@ from abc import ABC, abstractmethod
 from _prelude.generic import GenericAlias
 from _prelude.structure import recognized_by
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from types import TracebackType
+    from typing import Self
+
 
 @recognized_by("__enter__", "__exit__")
 class AbstractContextManager(ABC):
@@ -12,11 +17,16 @@ class AbstractContextManager(ABC):
     __slots__ = ()
     __class_getitem__ = classmethod(GenericAlias)
 
-    def __enter__(self):
+    def __enter__(self) -> Self:
         return self
 
     @abstractmethod
-    def __exit__(self, exc_type, exc_value, traceback):
+    def __exit__(
+        self,
+        exc_type: type[BaseException] | None,
+        exc_value: BaseException | None,
+        traceback: TracebackType | None,
+    ) -> bool | None:
         return None
 
 
@@ -26,9 +36,14 @@ class AbstractAsyncContextManager(ABC):
     __slots__ = ()
     __class_getitem__ = classmethod(GenericAlias)
 
-    async def __aenter__(self):
+    async def __aenter__(self) -> Self:
         return self
 
     @abstractmethod
-    async def __aexit__(self, exc_type, exc_value, traceback):
+    async def __aexit__(
+        self,
+        exc_type: type[BaseException] | None,
+        exc_value: BaseException | None,
+        traceback: TracebackType | None,
+    ) -> bool | None:
         return None

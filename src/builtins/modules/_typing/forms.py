@@ -19,12 +19,17 @@ from _prelude.generic import (
     union_of,
 )
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable, Hashable, Iterator
+    from typing import NoReturn
+
 
 def _is_dunder(name: str) -> bool:
     return name.startswith("__") and name.endswith("__")
 
 
-def checked(argument, complaint: str):
+def checked(argument: object, complaint: str) -> object:
     if type(argument) is tuple:
         raise TypeError(f"{complaint} Got {argument!r}.")
     return as_type(argument)
@@ -35,17 +40,17 @@ class Joinable:
 
     __slots__ = ()
 
-    def __or__(self, other):
+    def __or__(self, other: object) -> object:
         return union_of((self, other))
 
-    def __ror__(self, other):
+    def __ror__(self, other: object) -> object:
         return union_of((other, self))
 
 
 class _SpecialForm(Joinable):
     __module__ = "typing"
 
-    def __init__(self, name: str, subscript=None) -> None:
+    def __init__(self, name: str, subscript: Callable | None = None) -> None:
         self._name = self.__name__ = self.__qualname__ = name
         self._subscript = subscript
 
@@ -55,15 +60,15 @@ class _SpecialForm(Joinable):
     def __reduce__(self) -> str:
         return self._name
 
-    def __getitem__(self, item):
+    def __getitem__(self, item: object) -> object:
         if self._subscript is None:
             raise TypeError(f"{self} is not subscriptable")
         return self._subscript(self, item)
 
-    def __call__(self, *args, **kwargs):
+    def __call__(self, *args: object, **kwargs: object) -> NoReturn:
         raise TypeError(f"Cannot instantiate {self!r}")
 
-    def __instancecheck__(self, instance) -> bool:
+    def __instancecheck__(self, instance: object) -> bool:
         raise TypeError(f"{self} cannot be used with isinstance()")
 
     def __subclasscheck__(self, cls: type) -> bool:
@@ -75,14 +80,14 @@ class _SpecialForm(Joinable):
 class BaseAlias(Joinable):
     """Stands in for `__origin__`. `_name` is its name in `typing`, or None for a guest's class."""
 
-    def __getattr__(self, name: str):
+    def __getattr__(self, name: str) -> object:
         if name in ("__name__", "__qualname__"):
             return self._name or self.__origin__.__name__
         if _is_dunder(name) or name == "_name":
             raise AttributeError(name)
         return getattr(self.__origin__, name)
 
-    def __call__(self, /, *args, **kwargs):
+    def __call__(self, /, *args: object, **kwargs: object) -> object:
         if self._name in ("List", "Dict", "Set", "FrozenSet", "Tuple", "Type"):
             raise TypeError(
                 f"Type {self._name} cannot be instantiated; "
@@ -90,7 +95,7 @@ class BaseAlias(Joinable):
             )
         return instantiate(self, args, kwargs)
 
-    def __instancecheck__(self, instance) -> bool:
+    def __instancecheck__(self, instance: object) -> bool:
         return self.__subclasscheck__(type(instance))
 
     def __mro_entries__(self, bases: tuple) -> tuple:
@@ -109,14 +114,14 @@ class BaseAlias(Joinable):
         return (*entries, Generic)
 
 
-def _brings_generic(base) -> bool:
+def _brings_generic(base: object) -> bool:
     return isinstance(base, BaseAlias) or (isinstance(base, type) and issubclass(base, Generic))
 
 
 class _GenericAlias(BaseAlias):
     __module__ = "typing"
 
-    def __init__(self, origin, arguments: tuple, name: str | None = None) -> None:
+    def __init__(self, origin: object, arguments: tuple, name: str | None = None) -> None:
         self._name = name
         self.__origin__ = origin
         self.__args__ = arguments
@@ -125,13 +130,13 @@ class _GenericAlias(BaseAlias):
     def __parameters__(self) -> tuple:
         return parameters_in(self.__args__)
 
-    def copy_with(self, arguments: tuple):
+    def copy_with(self, arguments: tuple) -> _GenericAlias:
         return type(self)(self.__origin__, tuple(arguments), self._name)
 
-    def _identity(self):
+    def _identity(self) -> Hashable:
         return self.__origin__, self.__args__
 
-    def __eq__(self, other):
+    def __eq__(self, other: object) -> bool:
         if not isinstance(other, _GenericAlias):
             return NotImplemented
         return self._identity() == other._identity()
@@ -147,10 +152,10 @@ class _GenericAlias(BaseAlias):
     def __reduce__(self) -> tuple:
         return type(self), (self.__origin__, self.__args__, self._name)
 
-    def __getitem__(self, item):
+    def __getitem__(self, item: object) -> _GenericAlias:
         return self.copy_with(specialize(self, self.__args__, item))
 
-    def __iter__(self):
+    def __iter__(self) -> Iterator:
         return iter((Unpack[self],))
 
     def __subclasscheck__(self, cls: type) -> bool:
@@ -160,7 +165,7 @@ class _GenericAlias(BaseAlias):
 class _CallableGenericAlias(_GenericAlias):
     __module__ = "typing"
 
-    def copy_with(self, arguments: tuple):
+    def copy_with(self, arguments: tuple) -> _GenericAlias:
         return super().copy_with(flatten_signature((arguments[:-1], arguments[-1])))
 
     def __repr__(self) -> str:
@@ -170,7 +175,7 @@ class _CallableGenericAlias(_GenericAlias):
 class _LiteralGenericAlias(_GenericAlias):
     __module__ = "typing"
 
-    def _identity(self):
+    def _identity(self) -> Hashable:
         return frozenset([(type(value), value) for value in self.__args__])
 
     def __repr__(self) -> str:
@@ -180,16 +185,16 @@ class _LiteralGenericAlias(_GenericAlias):
 class _AnnotatedAlias(_GenericAlias):
     __module__ = "typing"
 
-    def __init__(self, origin, metadata: tuple) -> None:
+    def __init__(self, origin: object, metadata: tuple) -> None:
         if isinstance(origin, _AnnotatedAlias):
             origin, metadata = origin.__origin__, origin.__metadata__ + metadata
         super().__init__(origin, (origin,), "Annotated")
         self.__metadata__ = metadata
 
-    def copy_with(self, arguments: tuple):
+    def copy_with(self, arguments: tuple) -> _GenericAlias:
         return _AnnotatedAlias(arguments[0], self.__metadata__)
 
-    def _identity(self):
+    def _identity(self) -> Hashable:
         return "Annotated", self.__origin__, self.__metadata__
 
     def __repr__(self) -> str:
@@ -212,7 +217,9 @@ class _SpecialGenericAlias(BaseAlias):
 
     __module__ = "typing"
 
-    def __init__(self, name: str, find_origin, count: int | None, defaults: tuple = ()) -> None:
+    def __init__(
+        self, name: str, find_origin: Callable[[str], type], count: int | None, defaults: tuple = ()
+    ) -> None:
         self._name = name
         self._find_origin = find_origin
         self._count = count
@@ -228,7 +235,7 @@ class _SpecialGenericAlias(BaseAlias):
     def __reduce__(self) -> str:
         return self._name
 
-    def __getitem__(self, item):
+    def __getitem__(self, item: object) -> _GenericAlias:
         if self._name == "Callable":
             arguments = tuple([as_type(each) for each in flatten_signature(item)])
             return _CallableGenericAlias(self.__origin__, arguments, self._name)
@@ -250,7 +257,7 @@ class _SpecialGenericAlias(BaseAlias):
             f"actual {given}, expected {expected}"
         )
 
-    def __subclasscheck__(self, cls) -> bool:
+    def __subclasscheck__(self, cls: type) -> bool:
         origin = cls.__origin__ if isinstance(cls, _SpecialGenericAlias) else cls
         return issubclass(origin, self.__origin__)
 
@@ -259,15 +266,15 @@ standard_alias = _SpecialGenericAlias
 special_form = _SpecialForm
 
 
-def wrap_one(form: _SpecialForm, item) -> _GenericAlias:
+def wrap_one(form: _SpecialForm, item: object) -> _GenericAlias:
     return _GenericAlias(form, (checked(item, f"{form} accepts only single type."),))
 
 
-def _optional(form: _SpecialForm, item):
+def _optional(form: _SpecialForm, item: object) -> object:
     return union_of((checked(item, f"{form} requires a single type."), None))
 
 
-def _literal(form: _SpecialForm, item) -> _GenericAlias:
+def _literal(form: _SpecialForm, item: object) -> _GenericAlias:
     typed = []
     for given in as_tuple(item):
         for value in given.__args__ if isinstance(given, _LiteralGenericAlias) else (given,):
@@ -276,7 +283,7 @@ def _literal(form: _SpecialForm, item) -> _GenericAlias:
     return _LiteralGenericAlias(form, tuple([value for _, value in typed]))
 
 
-def _annotated(form: _SpecialForm, item) -> _GenericAlias:
+def _annotated(form: _SpecialForm, item: object) -> _GenericAlias:
     if not isinstance(item, tuple) or len(item) < 2:
         raise TypeError(
             "Annotated[...] should be used with at least two arguments (a type and an annotation)."
@@ -284,7 +291,7 @@ def _annotated(form: _SpecialForm, item) -> _GenericAlias:
     return _AnnotatedAlias(checked(item[0], "Annotated[t, ...]: t must be a type."), item[1:])
 
 
-def _concatenate(form: _SpecialForm, item) -> _GenericAlias:
+def _concatenate(form: _SpecialForm, item: object) -> _GenericAlias:
     return _GenericAlias(form, tuple([as_type(each) for each in as_tuple(item)]), form._name)
 
 
@@ -295,7 +302,7 @@ Optional = _SpecialForm("Optional", _optional)
 Unpack = _SpecialForm("Unpack", wrap_one)
 
 
-def _is_declaration(cls) -> bool:
+def _is_declaration(cls: type) -> bool:
     """Whether subscripting `cls` declares type variables, as Generic and Protocol do."""
     return cls is Generic or own_attribute(cls, "_declares_parameters") is True
 
@@ -304,7 +311,7 @@ class Generic:
     __module__ = "typing"
     __slots__ = ()
 
-    def __class_getitem__(cls, item) -> _GenericAlias:
+    def __class_getitem__(cls, item: object) -> _GenericAlias:
         arguments = as_tuple(item)
         if _is_declaration(cls):
             _check_declaration(cls.__name__, arguments)
@@ -316,7 +323,7 @@ class Generic:
         bound = bind(cls, cls.__parameters__, arguments)
         return _GenericAlias(cls, spread(bound, cls.__parameters__))
 
-    def __init_subclass__(cls, /, *args, **kwargs) -> None:
+    def __init_subclass__(cls, /, *args: object, **kwargs: object) -> None:
         super().__init_subclass__(*args, **kwargs)
         written = own_attribute(cls, "__orig_bases__")
         written = cls.__bases__ if written is MISSING else written
@@ -361,7 +368,7 @@ def class_parameters(bases: tuple) -> tuple:
     return declared
 
 
-def get_origin(tp):
+def get_origin(tp: object) -> object:
     if isinstance(tp, _AnnotatedAlias):
         return Annotated
     if tp is Generic:
@@ -371,7 +378,7 @@ def get_origin(tp):
     return tp.__origin__ if type(tp).__name__ in ("ParamSpecArgs", "ParamSpecKwargs") else None
 
 
-def get_args(tp) -> tuple:
+def get_args(tp: object) -> tuple:
     if isinstance(tp, _AnnotatedAlias):
         return (tp.__origin__, *tp.__metadata__)
     if not isinstance(tp, (_GenericAlias, GenericAlias, Union)):

@@ -7,6 +7,10 @@ from _prelude.annotations import evaluate_leniently, sources
 from _prelude.forward_references import ForwardRef
 from _prelude.generic import GenericAlias, as_type, union_of
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable, Mapping
+
 _KEY_QUALIFIERS = ("typing.Required", "typing.NotRequired", "typing.ReadOnly")
 
 
@@ -24,7 +28,7 @@ def annotations_so_far(namespace: dict) -> dict:
     return evaluate_leniently(namespace["__annotate__"]) if "__annotate__" in namespace else {}
 
 
-def _map_arguments(hint, change):
+def _map_arguments(hint: object, change: Callable[[object], object]) -> object:
     """`hint` with `change` applied to each of its type arguments."""
     if not isinstance(hint, (TypingAlias, GenericAlias, Union)) or hint.__origin__ is Literal:
         return hint
@@ -38,7 +42,7 @@ def _map_arguments(hint, change):
     return type(hint)(hint.__origin__, changed)
 
 
-def _resolve(hint, scope: dict, under_way: tuple = ()):
+def _resolve(hint: object, scope: dict, under_way: tuple = ()) -> object:
     if isinstance(hint, str):
         hint = ForwardRef(hint)
     if not isinstance(hint, ForwardRef):
@@ -48,7 +52,7 @@ def _resolve(hint, scope: dict, under_way: tuple = ()):
     return _resolve(as_type(hint.evaluate(**scope)), scope, (*under_way, hint))
 
 
-def _strip_extras(hint):
+def _strip_extras(hint: object) -> object:
     if isinstance(hint, AnnotatedAlias):
         return _strip_extras(hint.__origin__)
     if isinstance(hint, TypingAlias) and repr(hint.__origin__) in _KEY_QUALIFIERS:
@@ -56,7 +60,7 @@ def _strip_extras(hint):
     return _map_arguments(hint, _strip_extras)
 
 
-def _defining_globals(target) -> dict | None:
+def _defining_globals(target: object) -> dict | None:
     seen = set()
     while hasattr(target, "__wrapped__") and id(target) not in seen:
         seen.add(id(target))
@@ -66,7 +70,12 @@ def _defining_globals(target) -> dict | None:
     return globals_of(target) if type(target) is FunctionType else None
 
 
-def get_type_hints(obj, globalns=None, localns=None, include_extras: bool = False) -> dict:
+def get_type_hints(
+    obj: object,
+    globalns: dict | None = None,
+    localns: Mapping | None = None,
+    include_extras: bool = False,
+) -> dict:
     if getattr(obj, "__no_type_check__", False):
         return {}
     if isinstance(obj, type):

@@ -74,7 +74,7 @@ def _data_members(cls: type) -> list:
     return [name for name in cls.__protocol_attrs__ if not callable(getattr(cls, name, None))]
 
 
-def _provides(protocol: type, name: str, value) -> bool:
+def _provides(protocol: type, name: str, value: object) -> bool:
     if value is None:
         return not callable(getattr(protocol, name, None))
     return value is not MISSING
@@ -95,7 +95,7 @@ class _ProtocolMeta(ABCMeta):
                 )
         return ABCMeta.__subclasscheck__(cls, other)
 
-    def __instancecheck__(cls, instance) -> bool:
+    def __instancecheck__(cls, instance: object) -> bool:
         if inherits(type(instance), cls) and getattr(cls, "_is_runtime_protocol", False):
             return True
         if not _is_structural(cls):
@@ -109,7 +109,7 @@ class _ProtocolMeta(ABCMeta):
         )
 
 
-def _stored_attribute(instance, name: str):
+def _stored_attribute(instance: object, name: str) -> object:
     """An attribute as it is stored, with no property or hook run."""
     if isinstance(instance, type):
         found = lookup(instance, name)
@@ -121,7 +121,7 @@ def _stored_attribute(instance, name: str):
     return lookup(type(instance), name) if found is MISSING else found
 
 
-def _match_structure(cls: type, other: type):
+def _match_structure(cls: type, other: type) -> bool:
     return (_is_structural(cls) and has_methods(other, cls.__protocol_attrs__)) or NotImplemented
 
 
@@ -134,7 +134,7 @@ def _members(cls: type) -> set:
     return names - _NOT_MEMBERS
 
 
-def _refuse_or_initialize(self, /, *args, **kwargs) -> None:
+def _refuse_or_initialize(self: object, /, *args: object, **kwargs: object) -> None:
     """The __init__ of a protocol, which its implementations skip."""
     cls = type(self)
     if _is_structural(cls):
@@ -152,7 +152,7 @@ class Protocol(Generic, metaclass=_ProtocolMeta):
     _is_protocol = True
     _is_runtime_protocol = False
 
-    def __init_subclass__(cls, /, *args, **kwargs) -> None:
+    def __init_subclass__(cls, /, *args: object, **kwargs: object) -> None:
         super().__init_subclass__(*args, **kwargs)
         cls._is_protocol = Protocol in cls.__bases__
         if not cls._is_protocol:
@@ -175,17 +175,17 @@ def runtime_checkable(cls: type) -> type:
     return cls
 
 
-def is_protocol(tp, /) -> bool:
+def is_protocol(tp: object, /) -> bool:
     return isinstance(tp, type) and _is_structural(tp)
 
 
-def get_protocol_members(tp, /) -> frozenset:
+def get_protocol_members(tp: object, /) -> frozenset:
     if not is_protocol(tp):
         raise TypeError(f"{tp!r} is not a Protocol")
     return frozenset(tp.__protocol_attrs__)
 
 
-def _supporting(stem: str, base=Protocol) -> type:
+def _supporting(stem: str, base: object = Protocol) -> type:
     """The protocol of the one special method __stem__."""
 
     namespace = {

@@ -7,6 +7,10 @@ from _classes import calling_module, own_attribute, set_own_attribute
 from _core import MISSING, special_method
 from _prelude.generic import as_type
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable, Iterable, Mapping
+
 _RESERVED = frozenset(
     [
         "__new__",
@@ -72,7 +76,9 @@ class NamedTupleMeta(type):
 _NamedTupleBase = type.__new__(NamedTupleMeta, "NamedTuple", (), {})
 
 
-def NamedTuple(typename: str, fields=None, /, **kwargs) -> type:
+def NamedTuple(
+    typename: str, fields: Iterable[tuple[str, object]] | None = None, /, **kwargs: object
+) -> type:
     if fields is not None and kwargs:
         raise TypeError("Either list of fields or keywords can be provided to NamedTuple, not both")
     types = [(name, as_type(hint)) for name, hint in fields or kwargs.items()]
@@ -86,7 +92,7 @@ NamedTuple.__module__ = "typing"
 NamedTuple.__mro_entries__ = lambda bases: (_NamedTupleBase,)
 
 
-def _qualifiers(hint) -> list:
+def _qualifiers(hint: object) -> list:
     """The names of the forms that wrap the type of a key, such as Required."""
     names = []
     while isinstance(hint, TypingAlias):
@@ -111,7 +117,7 @@ def _keys(cls: type) -> dict:
     return keys
 
 
-def _keys_where(test) -> property:
+def _keys_where(test: Callable[[object, bool], bool]) -> property:
     return property(lambda cls: frozenset([key for key, row in _keys(cls).items() if test(*row)]))
 
 
@@ -135,10 +141,10 @@ class _TypedDictMeta(type):
         is_generic = any(issubclass(base, Generic) for base in bases)
         return type.__new__(metaclass, name, (Generic, dict) if is_generic else (dict,), attributes)
 
-    def __call__(cls, /, *args, **kwargs) -> dict:
+    def __call__(cls, /, *args: object, **kwargs: object) -> dict:
         return dict(*args, **kwargs)
 
-    def __subclasscheck__(cls, other) -> bool:
+    def __subclasscheck__(cls, other: type) -> bool:
         raise TypeError("TypedDict does not support instance and class checks")
 
     __instancecheck__ = __subclasscheck__
@@ -152,7 +158,9 @@ class _TypedDictMeta(type):
 _TypedDictBase = _TypedDictMeta("TypedDict", (), {})
 
 
-def TypedDict(typename: str, fields=None, /, *, total: bool = True) -> type:
+def TypedDict(
+    typename: str, fields: Mapping[str, object] | None = None, /, *, total: bool = True
+) -> type:
     namespace = {
         "__annotations__": dict(fields or {}),
         "__module__": calling_module(),
@@ -165,5 +173,5 @@ TypedDict.__module__ = "typing"
 TypedDict.__mro_entries__ = lambda bases: (_TypedDictBase,)
 
 
-def is_typeddict(tp) -> bool:
+def is_typeddict(tp: object) -> bool:
     return isinstance(tp, _TypedDictMeta)

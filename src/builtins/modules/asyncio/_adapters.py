@@ -7,10 +7,15 @@ from functools import partial
 from _classes import FunctionType, MethodType, makes_coroutine
 from _host import Tool
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from asyncio._loop import EventLoop
+    from collections.abc import Callable, Coroutine
+
 __name__ = "asyncio"
 
 
-async def to_thread(func: object, /, *args: object, **kwargs: object) -> object:
+async def to_thread(func: Callable, /, *args: object, **kwargs: object) -> object:
     """There are no threads: `func` runs in line, once the other ready tasks have had a turn."""
     return await get_running_loop().run_in_executor(None, lambda: func(*args, **kwargs))
 
@@ -23,5 +28,5 @@ def iscoroutinefunction(func: object) -> bool:
     return type(func) is FunctionType and makes_coroutine(func)
 
 
-def eager_task_factory(loop: object, coro: object, **options: object) -> Task:
+def eager_task_factory(loop: EventLoop, coro: Coroutine, **options: object) -> Task:
     return Task(coro, loop=loop, **{"eager_start": True, **options})

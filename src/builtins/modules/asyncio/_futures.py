@@ -5,12 +5,17 @@ from asyncio.exceptions import CancelledError, InvalidStateError
 from _core import hint, state
 from _host import cell_state
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from asyncio._loop import EventLoop
+    from collections.abc import Callable, Generator
+
 __name__ = "_asyncio"
 
 PENDING, CANCELLED, FINISHED = "pending", "cancelled", "finished"
 
 
-def get_running_loop() -> object:
+def get_running_loop() -> EventLoop:
     # The cell's state ends with the cell, so a stop leaves no loop running.
     loop = cell_state().get("loop")
     if loop is None:
@@ -19,7 +24,7 @@ def get_running_loop() -> object:
     return loop
 
 
-def get_event_loop() -> object:
+def get_event_loop() -> EventLoop:
     loop = cell_state().get("loop") or state(get_event_loop).get("loop")
     if loop is None:
         error = RuntimeError("There is no current event loop in thread 'MainThread'.")
@@ -27,7 +32,7 @@ def get_event_loop() -> object:
     return loop
 
 
-def set_event_loop(loop: object) -> None:
+def set_event_loop(loop: EventLoop | None) -> None:
     state(get_event_loop)["loop"] = loop
 
 
@@ -48,7 +53,7 @@ class Future:
     _exception = None  # also the CancelledError of a cancelled future
     _traceback = None
 
-    def __init__(self, *, loop: object = None) -> None:
+    def __init__(self, *, loop: EventLoop | None = None) -> None:
         self._loop = get_event_loop() if loop is None else loop
         self._state = PENDING
         self._callbacks = []
@@ -67,7 +72,7 @@ class Future:
     def __repr__(self) -> str:
         return f"<{type(self).__name__} {' '.join(self._describe())}>"
 
-    def get_loop(self) -> object:
+    def get_loop(self) -> EventLoop:
         return self._loop
 
     def done(self) -> bool:
@@ -97,13 +102,15 @@ class Future:
             self._loop._unretrieved.pop(self, None)
         return self._exception
 
-    def add_done_callback(self, fn: object, /, *, context: object = None) -> None:
+    def add_done_callback(
+        self, fn: Callable[[Future], object], /, *, context: object = None
+    ) -> None:
         if self._state is PENDING:
             self._callbacks.append(fn)
         else:
             self._loop._ready.append((fn, self))
 
-    def remove_done_callback(self, fn: object, /) -> int:
+    def remove_done_callback(self, fn: Callable[[Future], object], /) -> int:
         before = len(self._callbacks)
         self._callbacks = [callback for callback in self._callbacks if callback != fn]
         return before - len(self._callbacks)
@@ -135,7 +142,7 @@ class Future:
         self._result = result
         self._settle(FINISHED)
 
-    def set_exception(self, exception: object, /) -> None:
+    def set_exception(self, exception: type[BaseException] | BaseException, /) -> None:
         if self._state is not PENDING:
             raise InvalidStateError("invalid state")
         if isinstance(exception, type):
@@ -150,7 +157,7 @@ class Future:
             exception.__cause__ = cause
         self._fail(FINISHED, exception)
 
-    def __await__(self) -> object:
+    def __await__(self) -> Generator:
         if self._state is PENDING:
             yield self
             if self._state is PENDING:

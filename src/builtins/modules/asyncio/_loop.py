@@ -8,6 +8,10 @@ from heapq import heapify, heappop, heappush
 from _core import hint
 from _host import cell_state, monotonic, open_calls, wait
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Awaitable, Callable, Coroutine
+
 __name__ = "asyncio.events"
 
 # Calls that tasks open within this many rounds of each other reach the host together.
@@ -21,7 +25,7 @@ _NEVER = 1e10  # seconds
 class Handle:
     """A callback that is due to run."""
 
-    def __init__(self, callback: object, args: tuple) -> None:
+    def __init__(self, callback: Callable, args: tuple) -> None:
         self._callback = callback
         self._args = args
 
@@ -86,13 +90,13 @@ class EventLoop:
     def create_future(self) -> Future:
         return Future(loop=self)
 
-    def create_task(self, coro: object, **options: object) -> Task:
+    def create_task(self, coro: Coroutine, **options: object) -> Task:
         self._check_open()
         if self._task_factory is not None:
             return self._task_factory(self, coro, **options)
         return Task(coro, loop=self, **options) if options else Task(coro, loop=self)
 
-    def call_soon(self, callback: object, *args: object, context: object = None) -> Handle:
+    def call_soon(self, callback: Callable, *args: object, context: object = None) -> Handle:
         self._check_open()
         handle = Handle(callback, args)
         self._ready.append((Handle._run, handle))
@@ -101,14 +105,14 @@ class EventLoop:
     call_soon_threadsafe = call_soon
 
     def call_later(
-        self, delay: float, callback: object, *args: object, context: object = None
+        self, delay: float, callback: Callable, *args: object, context: object = None
     ) -> TimerHandle:
         if delay is None:
             raise TypeError("delay must not be None")
         return self._add_timer(monotonic(), delay, TimerHandle(callback, args))
 
     def call_at(
-        self, when: float, callback: object, *args: object, context: object = None
+        self, when: float, callback: Callable, *args: object, context: object = None
     ) -> TimerHandle:
         if when is None:
             raise TypeError("when cannot be None")
@@ -131,7 +135,7 @@ class EventLoop:
         heappush(timers, (origin + round(max(seconds, -_NEVER) * 1e9), self._timer_count, handle))
         return handle
 
-    def run_in_executor(self, executor: object, func: object, *args: object) -> Future:
+    def run_in_executor(self, executor: object, func: Callable, *args: object) -> Future:
         """There are no threads, so `func` runs in the next round."""
         future = Future(loop=self)
 
@@ -152,7 +156,7 @@ class EventLoop:
         self._check_startable()
         self._run(None)
 
-    def run_until_complete(self, future: object) -> object:
+    def run_until_complete(self, future: Awaitable) -> object:
         self._check_startable()
         future = ensure_future(future, loop=self)
         self._run(future)
@@ -281,18 +285,18 @@ class EventLoop:
     def set_debug(self, enabled: bool) -> None:
         self._debug = enabled
 
-    def get_task_factory(self) -> object:
+    def get_task_factory(self) -> Callable | None:
         return self._task_factory
 
-    def set_task_factory(self, factory: object) -> None:
+    def set_task_factory(self, factory: Callable | None) -> None:
         if factory is not None and not callable(factory):
             raise TypeError("task factory must be a callable or None")
         self._task_factory = factory
 
-    def get_exception_handler(self) -> object:
+    def get_exception_handler(self) -> Callable | None:
         return self._exception_handler
 
-    def set_exception_handler(self, handler: object) -> None:
+    def set_exception_handler(self, handler: Callable | None) -> None:
         if handler is not None and not callable(handler):
             raise TypeError(f"A callable object or None is expected, got {handler!r}")
         self._exception_handler = handler

@@ -6,6 +6,10 @@ from asyncio._tasks import Task, gather
 
 from _host import cell_state
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable, Coroutine
+
 __name__ = "asyncio.runners"
 
 
@@ -27,7 +31,9 @@ def _cancel_leftovers(loop: EventLoop, spared: dict) -> None:
 class Runner:
     """Runs several coroutines, one after another, in the same loop."""
 
-    def __init__(self, *, debug: bool | None = None, loop_factory: object = None) -> None:
+    def __init__(
+        self, *, debug: bool | None = None, loop_factory: Callable[[], EventLoop] | None = None
+    ) -> None:
         self._loop = (loop_factory or EventLoop)()
         self._loop.set_debug(bool(debug))
 
@@ -42,7 +48,7 @@ class Runner:
             raise RuntimeError("Runner is closed")
         return self._loop
 
-    def run(self, coro: object, *, context: object = None) -> object:
+    def run(self, coro: Coroutine, *, context: object = None) -> object:
         return self.get_loop().run_until_complete(coro)
 
     def close(self) -> None:
@@ -54,7 +60,12 @@ class Runner:
             self._loop.close()
 
 
-def run(main: object, *, debug: bool | None = None, loop_factory: object = None) -> object:
+def run(
+    main: Coroutine,
+    *,
+    debug: bool | None = None,
+    loop_factory: Callable[[], EventLoop] | None = None,
+) -> object:
     """Runs a coroutine, then cancels the tasks that it left."""
     loop = cell_state().get("loop")
     if loop is None:
@@ -71,7 +82,7 @@ def run(main: object, *, debug: bool | None = None, loop_factory: object = None)
         _cancel_leftovers(loop, earlier)
 
 
-def run_top_level(coroutine: object) -> object:
+def run_top_level(coroutine: Coroutine) -> object:
     with Runner() as runner:
         loop = runner.get_loop()
         loop._cell_task = Task(coroutine, loop=loop)

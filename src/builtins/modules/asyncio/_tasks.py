@@ -16,6 +16,11 @@ from _classes import CoroutineType
 from _core import state
 from _host import Call
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from asyncio._loop import EventLoop
+    from collections.abc import Awaitable, Coroutine, Generator
+
 __name__ = "_asyncio"
 
 
@@ -34,9 +39,9 @@ class Task(Future):
 
     def __init__(
         self,
-        coro: object,
+        coro: Coroutine,
         *,
-        loop: object = None,
+        loop: EventLoop | None = None,
         name: object = None,
         context: object = None,
         eager_start: bool = False,
@@ -68,7 +73,7 @@ class Task(Future):
         progress = " done" if self.done() else ""
         return [stage, f"name={self.get_name()!r}", f"coro=<{function}(){progress}>", *outcome]
 
-    def get_coro(self) -> object:
+    def get_coro(self) -> Coroutine:
         return self._coro
 
     def get_name(self) -> str:
@@ -180,23 +185,23 @@ class Task(Future):
         loop._ready.append((self._step, None))
 
 
-def create_task(coro: object, **options: object) -> Task:
+def create_task(coro: Coroutine, **options: object) -> Task:
     return get_running_loop().create_task(coro, **options)
 
 
-def current_task(loop: object = None) -> Task | None:
+def current_task(loop: EventLoop | None = None) -> Task | None:
     return (loop or get_running_loop())._current
 
 
-def all_tasks(loop: object = None) -> set[Task]:
+def all_tasks(loop: EventLoop | None = None) -> set[Task]:
     return set((loop or get_running_loop())._tasks)
 
 
-async def _wrap_awaitable(awaitable: object) -> object:
+async def _wrap_awaitable(awaitable: Awaitable) -> object:
     return await awaitable
 
 
-def ensure_future(coro_or_future: object, *, loop: object = None) -> Future:
+def ensure_future(coro_or_future: Awaitable, *, loop: EventLoop | None = None) -> Future:
     if type(coro_or_future) is not CoroutineType:
         if isinstance(coro_or_future, Future):
             if loop is not None and loop is not coro_or_future._loop:
@@ -212,7 +217,7 @@ def ensure_future(coro_or_future: object, *, loop: object = None) -> Future:
 
 
 class _NextRound:
-    def __await__(self) -> object:
+    def __await__(self) -> Generator:
         yield
 
 
@@ -236,7 +241,7 @@ async def sleep(delay: float, result: object = None) -> object:
 class _GatheringFuture(Future):
     _cancellation = None
 
-    def __init__(self, children: list[Future], keeps_errors: bool, loop: object) -> None:
+    def __init__(self, children: list[Future], keeps_errors: bool, loop: EventLoop | None) -> None:
         super().__init__(loop=loop)
         self._children = children
         self._keeps_errors = keeps_errors
@@ -286,7 +291,7 @@ def _outcome_of(child: Future) -> object:
     return CancelledError("") if is_wordless else child._exception
 
 
-def gather(*coros_or_futures: object, return_exceptions: bool = False) -> Future:
+def gather(*coros_or_futures: Awaitable, return_exceptions: bool = False) -> Future:
     """A future of all the results, in the order given."""
     loop = None
     futures = {}

@@ -3,6 +3,10 @@
 from _collections import deque
 from asyncio._futures import FINISHED, PENDING, Future, get_running_loop
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
 
 class Waiters:
     """Tasks that wait their turn, first come first served."""
@@ -13,7 +17,7 @@ class Waiters:
     def __len__(self) -> int:
         return sum([_can_wake(turn) for turn in self._line])
 
-    async def wait(self, pass_on: object = None) -> None:
+    async def wait(self, pass_on: Callable[[], object] | None = None) -> None:
         """If the task is cancelled after it was woken, calls `pass_on`, or wakes the next."""
         turn = Future(loop=get_running_loop())
         self._line.append(turn)

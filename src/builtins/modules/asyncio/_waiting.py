@@ -5,6 +5,10 @@ from asyncio._futures import FINISHED, Future, get_event_loop, get_running_loop,
 from asyncio._tasks import ensure_future, iscoroutine
 from asyncio._waiters import Waiters
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Awaitable, Coroutine, Iterable
+
 __name__ = "asyncio.tasks"
 
 FIRST_COMPLETED = "FIRST_COMPLETED"
@@ -18,7 +22,7 @@ def _refuse_single(futures: object, expected: str) -> None:
 
 
 async def wait(
-    fs: object, *, timeout: float | None = None, return_when: str = ALL_COMPLETED
+    fs: Iterable[Awaitable], *, timeout: float | None = None, return_when: str = ALL_COMPLETED
 ) -> tuple[set, set]:
     """The futures that are done, and those that are not. It cancels none."""
     _refuse_single(fs, "expect a list")
@@ -60,7 +64,7 @@ async def wait(
 class _Completions:
     """Gives coroutines of the results to `for`, and the futures themselves to `async for`."""
 
-    def __init__(self, awaitables: object, timeout: float | None) -> None:
+    def __init__(self, awaitables: Iterable[Awaitable], timeout: float | None) -> None:
         loop = get_event_loop()
         futures = [ensure_future(each, loop=loop) for each in dict.fromkeys(awaitables)]
         self._pending = dict.fromkeys(futures)
@@ -106,7 +110,7 @@ class _Completions:
 
     __aiter__ = __iter__
 
-    def __next__(self) -> object:
+    def __next__(self) -> Coroutine:
         if not self._unclaimed:
             raise StopIteration
         self._unclaimed -= 1
@@ -119,12 +123,12 @@ class _Completions:
         return await self._next_future()
 
 
-def as_completed(fs: object, *, timeout: float | None = None) -> _Completions:
+def as_completed(fs: Iterable[Awaitable], *, timeout: float | None = None) -> _Completions:
     _refuse_single(fs, "expects an iterable")
     return _Completions(fs, timeout)
 
 
-def shield(arg: object) -> Future:
+def shield(arg: Awaitable) -> Future:
     """A future of the same outcome, whose cancellation leaves `arg` running."""
     inner = ensure_future(arg)
     if inner.done():

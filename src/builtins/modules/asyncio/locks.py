@@ -3,6 +3,10 @@
 from asyncio._waiters import Waiters
 from asyncio.exceptions import BrokenBarrierError, CancelledError
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
 __all__ = ["Barrier", "BoundedSemaphore", "Condition", "Event", "Lock", "Semaphore"]
 
 
@@ -157,7 +161,7 @@ class Condition(_Guard):
             self._waiters.wake_one()
             raise put_off
 
-    async def wait_for(self, predicate: object) -> object:
+    async def wait_for(self, predicate: Callable[[], object]) -> object:
         while not (answer := predicate()):
             await self.wait()
         return answer

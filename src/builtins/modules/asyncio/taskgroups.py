@@ -4,6 +4,10 @@ from asyncio._futures import Future, release
 from asyncio._tasks import Task, current_task
 from asyncio.exceptions import CancelledError
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Coroutine
+
 __all__ = ["TaskGroup"]
 
 
@@ -34,7 +38,7 @@ class TaskGroup:
             raise RuntimeError(f"TaskGroup {self!r} cannot determine the parent task")
         return self
 
-    def create_task(self, coro: object, **options: object) -> Task:
+    def create_task(self, coro: Coroutine, **options: object) -> Task:
         if self._parent is None:
             obstacle = "has not been entered"
         elif self._is_exiting and not self._tasks:

@@ -4,6 +4,10 @@ from asyncio._futures import get_running_loop
 from asyncio._tasks import current_task, ensure_future
 from asyncio.exceptions import CancelledError
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Awaitable
+
 __all__ = ["Timeout", "timeout", "timeout_at", "wait_for"]
 
 
@@ -77,7 +81,7 @@ def timeout_at(when: float | None) -> Timeout:
     return Timeout(when)
 
 
-async def wait_for(fut: object, timeout: float | None) -> object:
+async def wait_for(fut: Awaitable, timeout: float | None) -> object:
     if timeout is None:
         return await fut
     if timeout > 0:

@@ -6,6 +6,10 @@ from _collections import count_items, defaultdict, deque
 from _containers import sort_by_keys
 from _core import MISSING, enter_repr, leave_repr, no_attribute, unwrap
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable, Iterator, Mapping
+
 __all__ = [
     "ChainMap",
     "Counter",
@@ -34,10 +38,10 @@ def __getattr__(name: str) -> object:
 
 def namedtuple(
     typename: str,
-    field_names: object,
+    field_names: str | Iterable[str],
     *,
     rename: bool = False,
-    defaults: object = None,
+    defaults: Iterable | None = None,
     module: str | None = None,
 ) -> type:
     """A subclass of tuple whose items have names."""
@@ -67,7 +71,7 @@ class OrderedDict(dict):
     popitem = _collections.popitem
     move_to_end = _collections.move_to_end
 
-    def update(self, other: object = (), /, **keywords: object) -> None:
+    def update(self, other: Mapping | Iterable = (), /, **keywords: object) -> None:
         if hasattr(other, "keys") and type(other) is not dict:
             other = [(key, other[key]) for key in other.keys()]  # noqa: SIM118
         if type(self).__setitem__ is dict.__setitem__:
@@ -80,7 +84,7 @@ class OrderedDict(dict):
     __init__ = update
 
     @classmethod
-    def fromkeys(cls, iterable: object, value: object = None) -> OrderedDict:
+    def fromkeys(cls, iterable: Iterable, value: object = None) -> OrderedDict:
         return super().fromkeys(iterable, value)
 
     def setdefault(self, key: object, default: object = None) -> object:
@@ -115,7 +119,7 @@ class OrderedDict(dict):
             return NotImplemented
         return OrderedDict.__ior__(type(self)(other), self)
 
-    def __ior__(self, other: object) -> OrderedDict:  # noqa: PYI034
+    def __ior__(self, other: Mapping | Iterable) -> OrderedDict:  # noqa: PYI034
         OrderedDict.update(self, other)
         return self
 
@@ -154,10 +158,10 @@ class Counter(dict):
 
     __missing__ = _collections.__missing__
 
-    def __init__(self, iterable: object = None, /, **counts: int) -> None:
+    def __init__(self, iterable: Iterable | None = None, /, **counts: int) -> None:
         self.update(iterable, **counts)
 
-    def update(self, iterable: object = None, /, **counts: int) -> None:
+    def update(self, iterable: Iterable | None = None, /, **counts: int) -> None:
         if iterable is not None:
             if not _is_mapping(iterable):
                 count_items(self, iterable)
@@ -169,7 +173,7 @@ class Counter(dict):
         if counts:
             self.update(counts)
 
-    def subtract(self, iterable: object = None, /, **counts: int) -> None:
+    def subtract(self, iterable: Iterable | None = None, /, **counts: int) -> None:
         if _is_mapping(iterable):
             for key, count in iterable.items():
                 self[key] = self.get(key, 0) - count
@@ -187,13 +191,13 @@ class Counter(dict):
         sort_by_keys(ranked, list(self.values()), True)
         return ranked if n is None else ranked[: max(n, 0)]
 
-    def elements(self) -> object:
+    def elements(self) -> Iterator:
         from itertools import chain, repeat, starmap
 
         return chain.from_iterable(starmap(repeat, self.items()))
 
     @classmethod
-    def fromkeys(cls, iterable: object, v: object = None) -> Counter:
+    def fromkeys(cls, iterable: Iterable, v: object = None) -> Counter:
         raise NotImplementedError(
             "Counter.fromkeys() is undefined.  Use Counter(iterable) instead."
         )

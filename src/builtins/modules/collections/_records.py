@@ -5,6 +5,10 @@ from keyword import iskeyword
 
 from _core import unwrap
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable, Iterable
+
 
 def checked_names(typename: str, names: list[str], rename: bool) -> tuple[str, ...]:
     if rename:
@@ -30,7 +34,7 @@ def checked_names(typename: str, names: list[str], rename: bool) -> tuple[str, .
     return tuple(names)
 
 
-def compile_constructor(typename: str, parameters: str, defaults: tuple) -> object:
+def compile_constructor(typename: str, parameters: str, defaults: tuple) -> Callable:
     """A real function, so that calls bind, fail and run as fast as any other."""
     scope = {"_new": new_record, "__name__": f"namedtuple_{typename}"}
     constructor = eval(f"lambda _cls, {parameters}: _new(_cls, ({parameters}))", scope)
@@ -42,7 +46,11 @@ def compile_constructor(typename: str, parameters: str, defaults: tuple) -> obje
 
 
 def make_record_type(
-    typename: str, field_names: object, rename: bool, defaults: object, module: str
+    typename: str,
+    field_names: str | Iterable[str],
+    rename: bool,
+    defaults: Iterable | None,
+    module: str,
 ) -> type:
     if isinstance(field_names, str):
         field_names = field_names.replace(",", " ").split()
@@ -53,7 +61,7 @@ def make_record_type(
         raise TypeError("Got more default values than field names")
     parameters = ", ".join(names) + ("," if len(names) == 1 else "")
 
-    def _make(cls: type, iterable: object) -> tuple:
+    def _make(cls: type, iterable: Iterable) -> tuple:
         items = tuple(iterable)
         if len(items) != len(names):
             raise TypeError(f"Expected {len(names)} arguments, got {len(items)}")

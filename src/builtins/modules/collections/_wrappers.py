@@ -5,6 +5,10 @@ from collections.abc import Callable, Iterator, Mapping, MutableMapping, Mutable
 from _core import enter_repr, leave_repr
 from _prelude.dicts import from_keys
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable
+
 # The module that the classes say they belong to.
 __name__ = "collections"
 
@@ -16,7 +20,7 @@ class ChainMap(MutableMapping):
         self.maps = list(maps or [{}])
 
     @classmethod
-    def fromkeys(cls, iterable: object, value: object = None, /) -> ChainMap:
+    def fromkeys(cls, iterable: Iterable, value: object = None, /) -> ChainMap:
         return cls(dict.fromkeys(iterable, value))
 
     def new_child(self, m: Mapping | None = None, **values: object) -> ChainMap:
@@ -154,7 +158,7 @@ class UserDict(MutableMapping):
                 self.update(source)
 
     @classmethod
-    def fromkeys(cls, iterable: object, value: object = None) -> UserDict:
+    def fromkeys(cls, iterable: Iterable, value: object = None) -> UserDict:
         return from_keys(cls, iterable, value)
 
     def __getitem__(self, key: object) -> object:

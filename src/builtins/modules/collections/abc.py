@@ -8,6 +8,11 @@ from _core import MISSING
 from _prelude.generic import GenericAlias, callable_repr, flatten_signature, specialize
 from _prelude.structure import recognized_by
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from types import TracebackType
+    from typing import Self
+
 __all__ = [
     "AsyncGenerator",
     "AsyncIterable",
@@ -64,7 +69,7 @@ class Container(metaclass=ABCMeta):
     __class_getitem__ = _subscriptable
 
     @abstractmethod
-    def __contains__(self, item) -> bool:
+    def __contains__(self, item: object) -> bool:
         return False
 
 
@@ -73,7 +78,7 @@ class Buffer(metaclass=ABCMeta):
     __slots__ = ()
 
     @abstractmethod
-    def __buffer__(self, flags: int, /):
+    def __buffer__(self, flags: int, /) -> memoryview:
         raise NotImplementedError
 
 
@@ -83,7 +88,7 @@ class _CallableAlias(GenericAlias):
     def __repr__(self) -> str:
         return callable_repr("collections.abc.Callable", self.__args__)
 
-    def __getitem__(self, item):
+    def __getitem__(self, item: object) -> _CallableAlias:
         *parameters, result = specialize(self, self.__args__, item)
         return _CallableAlias(self.__origin__, flatten_signature((parameters, result)))
 
@@ -92,11 +97,11 @@ class _CallableAlias(GenericAlias):
 class Callable(metaclass=ABCMeta):
     __slots__ = ()
 
-    def __class_getitem__(cls, item):
+    def __class_getitem__(cls, item: object) -> _CallableAlias:
         return _CallableAlias(cls, flatten_signature(item))
 
     @abstractmethod
-    def __call__(self, *args, **kwargs):
+    def __call__(self, *args: object, **kwargs: object) -> object:
         return False
 
 
@@ -109,7 +114,7 @@ class Iterable(metaclass=ABCMeta):
     __class_getitem__ = _subscriptable
 
     @abstractmethod
-    def __iter__(self):
+    def __iter__(self) -> Iterator:
         yield from ()
 
 
@@ -117,11 +122,11 @@ class Iterable(metaclass=ABCMeta):
 class Iterator(Iterable):
     __slots__ = ()
 
-    def __iter__(self):
+    def __iter__(self) -> Self:
         return self
 
     @abstractmethod
-    def __next__(self):
+    def __next__(self) -> object:
         raise StopIteration
 
 
@@ -130,17 +135,21 @@ class Reversible(Iterable):
     __slots__ = ()
 
     @abstractmethod
-    def __reversed__(self):
+    def __reversed__(self) -> Iterator:
         yield from ()
 
 
-def _raise_thrown(kind, value, traceback) -> None:
+def _raise_thrown(
+    kind: type[BaseException] | BaseException,
+    value: BaseException | None,
+    traceback: TracebackType | None,
+) -> None:
     if value is None and traceback is None:
         raise kind
     raise (kind() if value is None else value).with_traceback(traceback)
 
 
-def _close(resumable, noun: str) -> None:
+def _close(resumable: Generator | Coroutine, noun: str) -> None:
     try:
         resumable.throw(GeneratorExit)
     except GeneratorExit, StopIteration:
@@ -152,15 +161,20 @@ def _close(resumable, noun: str) -> None:
 class Generator(Iterator):
     __slots__ = ()
 
-    def __next__(self):
+    def __next__(self) -> object:
         return self.send(None)
 
     @abstractmethod
-    def send(self, value):
+    def send(self, value: object) -> object:
         raise StopIteration
 
     @abstractmethod
-    def throw(self, typ, val=None, tb=None):
+    def throw(
+        self,
+        typ: type[BaseException] | BaseException,
+        val: BaseException | None = None,
+        tb: TracebackType | None = None,
+    ) -> object:
         _raise_thrown(typ, val, tb)
 
     def close(self) -> None:
@@ -173,7 +187,7 @@ class Awaitable(metaclass=ABCMeta):
     __class_getitem__ = _subscriptable
 
     @abstractmethod
-    def __await__(self):
+    def __await__(self) -> Generator:
         yield
 
 
@@ -182,11 +196,16 @@ class Coroutine(Awaitable):
     __slots__ = ()
 
     @abstractmethod
-    def send(self, value):
+    def send(self, value: object) -> object:
         raise StopIteration
 
     @abstractmethod
-    def throw(self, typ, val=None, tb=None):
+    def throw(
+        self,
+        typ: type[BaseException] | BaseException,
+        val: BaseException | None = None,
+        tb: TracebackType | None = None,
+    ) -> object:
         _raise_thrown(typ, val, tb)
 
     def close(self) -> None:
@@ -199,7 +218,7 @@ class AsyncIterable(metaclass=ABCMeta):
     __class_getitem__ = _subscriptable
 
     @abstractmethod
-    def __aiter__(self):
+    def __aiter__(self) -> AsyncIterator:
         return AsyncIterator()
 
 
@@ -207,11 +226,11 @@ class AsyncIterable(metaclass=ABCMeta):
 class AsyncIterator(AsyncIterable):
     __slots__ = ()
 
-    def __aiter__(self):
+    def __aiter__(self) -> Self:
         return self
 
     @abstractmethod
-    async def __anext__(self):
+    async def __anext__(self) -> object:
         raise StopAsyncIteration
 
 
@@ -219,15 +238,20 @@ class AsyncIterator(AsyncIterable):
 class AsyncGenerator(AsyncIterator):
     __slots__ = ()
 
-    async def __anext__(self):
+    async def __anext__(self) -> object:
         return await self.asend(None)
 
     @abstractmethod
-    async def asend(self, value):
+    async def asend(self, value: object) -> object:
         raise StopAsyncIteration
 
     @abstractmethod
-    async def athrow(self, typ, val=None, tb=None):
+    async def athrow(
+        self,
+        typ: type[BaseException] | BaseException,
+        val: BaseException | None = None,
+        tb: TracebackType | None = None,
+    ) -> object:
         _raise_thrown(typ, val, tb)
 
     async def aclose(self) -> None:
@@ -246,7 +270,7 @@ class Collection(Sized, Iterable, Container):
 # --- Sets ---
 
 
-def _all_in(items, container) -> bool:
+def _all_in(items: Iterable, container: Container) -> bool:
     return all(item in container for item in items)
 
 
@@ -258,62 +282,62 @@ class Set(Collection):
     __slots__ = ()
 
     @classmethod
-    def _from_iterable(cls, it):
+    def _from_iterable(cls, it: Iterable) -> Self:
         return cls(it)
 
     def _hash(self) -> int:
         return hash(frozenset(self))
 
-    def isdisjoint(self, other) -> bool:
+    def isdisjoint(self, other: Iterable) -> bool:
         return not any(item in self for item in other)
 
-    def __eq__(self, other):
+    def __eq__(self, other: object) -> bool:
         if not isinstance(other, Set):
             return NotImplemented
         return len(self) == len(other) and self.__le__(other)
 
-    def __le__(self, other):
+    def __le__(self, other: Set) -> bool:
         if not isinstance(other, Set):
             return NotImplemented
         return len(self) <= len(other) and _all_in(self, other)
 
-    def __lt__(self, other):
+    def __lt__(self, other: Set) -> bool:
         if not isinstance(other, Set):
             return NotImplemented
         return len(self) < len(other) and self.__le__(other)
 
-    def __ge__(self, other):
+    def __ge__(self, other: Set) -> bool:
         if not isinstance(other, Set):
             return NotImplemented
         return len(self) >= len(other) and _all_in(other, self)
 
-    def __gt__(self, other):
+    def __gt__(self, other: Set) -> bool:
         if not isinstance(other, Set):
             return NotImplemented
         return len(self) > len(other) and self.__ge__(other)
 
-    def __and__(self, other):
+    def __and__(self, other: Iterable) -> Self:
         if not isinstance(other, Iterable):
             return NotImplemented
         return self._from_iterable(item for item in other if item in self)
 
-    def __or__(self, other):
+    def __or__(self, other: Iterable) -> Self:
         if not isinstance(other, Iterable):
             return NotImplemented
         return self._from_iterable(item for side in (self, other) for item in side)
 
-    def __sub__(self, other):
+    def __sub__(self, other: Iterable) -> Self:
         if not isinstance(other, Iterable):
             return NotImplemented
         unwanted = _as_set(self, other)
         return self._from_iterable(item for item in self if item not in unwanted)
 
-    def __rsub__(self, other):
+    def __rsub__(self, other: Iterable) -> Self:
         if not isinstance(other, Iterable):
             return NotImplemented
         return self._from_iterable(item for item in _as_set(self, other) if item not in self)
 
-    def __xor__(self, other):
+    def __xor__(self, other: Iterable) -> Self:
         if not isinstance(other, Iterable):
             return NotImplemented
         other = _as_set(self, other)
@@ -328,19 +352,19 @@ class MutableSet(Set):
     __slots__ = ()
 
     @abstractmethod
-    def add(self, value) -> None:
+    def add(self, value: object) -> None:
         raise NotImplementedError
 
     @abstractmethod
-    def discard(self, value) -> None:
+    def discard(self, value: object) -> None:
         raise NotImplementedError
 
-    def remove(self, value) -> None:
+    def remove(self, value: object) -> None:
         if value not in self:
             raise KeyError(value)
         self.discard(value)
 
-    def pop(self):
+    def pop(self) -> object:
         for item in self:
             self.discard(item)
             return item
@@ -349,28 +373,28 @@ class MutableSet(Set):
     def clear(self) -> None:
         _repeat_until(self.pop, KeyError)
 
-    def __ior__(self, other):
+    def __ior__(self, other: Iterable) -> Self:
         for item in other:
             self.add(item)
         return self
 
-    def __iand__(self, other):
+    def __iand__(self, other: Iterable) -> Self:
         for item in self - other:
             self.discard(item)
         return self
 
-    def __isub__(self, other):
+    def __isub__(self, other: Iterable) -> Self:
         for item in list(self) if other is self else other:
             self.discard(item)
         return self
 
-    def __ixor__(self, other):
+    def __ixor__(self, other: Iterable) -> Self:
         for item in list(self) if other is self else _as_set(self, other):
             (self.discard if item in self else self.add)(item)
         return self
 
 
-def _repeat_until(action, ending: type) -> None:
+def _repeat_until(action: Callable[[], object], ending: type) -> None:
     try:
         while True:
             action()
@@ -381,7 +405,7 @@ def _repeat_until(action, ending: type) -> None:
 # --- Mappings ---
 
 
-def _find(mapping, key):
+def _find(mapping: Mapping, key: object) -> object:
     try:
         return mapping[key]
     except KeyError:
@@ -393,26 +417,26 @@ class Mapping(Collection):
     __reversed__ = None
 
     @abstractmethod
-    def __getitem__(self, key):
+    def __getitem__(self, key: object) -> object:
         raise KeyError
 
-    def __contains__(self, key) -> bool:
+    def __contains__(self, key: object) -> bool:
         return _find(self, key) is not MISSING
 
-    def get(self, key, default=None):
+    def get(self, key: object, default: object = None) -> object:
         value = _find(self, key)
         return default if value is MISSING else value
 
-    def keys(self):
+    def keys(self) -> KeysView:
         return KeysView(self)
 
-    def values(self):
+    def values(self) -> ValuesView:
         return ValuesView(self)
 
-    def items(self):
+    def items(self) -> ItemsView:
         return ItemsView(self)
 
-    def __eq__(self, other):
+    def __eq__(self, other: object) -> bool:
         if not isinstance(other, Mapping):
             return NotImplemented
         return dict(self.items()) == dict(other.items())
@@ -422,7 +446,7 @@ class MappingView(Sized):
     __slots__ = ("_mapping",)
     __class_getitem__ = _subscriptable
 
-    def __init__(self, mapping) -> None:
+    def __init__(self, mapping: Mapping) -> None:
         self._mapping = mapping
 
     def __len__(self) -> int:
@@ -433,7 +457,7 @@ class MappingView(Sized):
 
 
 @classmethod
-def _make_plain_set(cls: type, it) -> set:
+def _make_plain_set(cls: type, it: Iterable) -> set:
     return set(it)
 
 
@@ -441,10 +465,10 @@ class KeysView(MappingView, Set):
     __slots__ = ()
     _from_iterable = _make_plain_set
 
-    def __contains__(self, key) -> bool:
+    def __contains__(self, key: object) -> bool:
         return key in self._mapping
 
-    def __iter__(self):
+    def __iter__(self) -> Iterator:
         yield from self._mapping
 
 
@@ -452,22 +476,22 @@ class ItemsView(MappingView, Set):
     __slots__ = ()
     _from_iterable = _make_plain_set
 
-    def __contains__(self, item) -> bool:
+    def __contains__(self, item: tuple) -> bool:
         key, wanted = item
         value = _find(self._mapping, key)
         return value is not MISSING and (value is wanted or value == wanted)
 
-    def __iter__(self):
+    def __iter__(self) -> Iterator:
         return ((key, self._mapping[key]) for key in self._mapping)
 
 
 class ValuesView(MappingView, Collection):
     __slots__ = ()
 
-    def __contains__(self, value) -> bool:
+    def __contains__(self, value: object) -> bool:
         return value in iter(self)
 
-    def __iter__(self):
+    def __iter__(self) -> Iterator:
         return (self._mapping[key] for key in self._mapping)
 
 
@@ -478,14 +502,14 @@ class MutableMapping(Mapping):
     __slots__ = ()
 
     @abstractmethod
-    def __setitem__(self, key, value) -> None:
+    def __setitem__(self, key: object, value: object) -> None:
         raise KeyError
 
     @abstractmethod
-    def __delitem__(self, key) -> None:
+    def __delitem__(self, key: object) -> None:
         raise KeyError
 
-    def pop(self, key, default=_NO_DEFAULT):
+    def pop(self, key: object, default: object = _NO_DEFAULT) -> object:
         value = self[key] if default is _NO_DEFAULT else _find(self, key)
         if value is MISSING:
             return default
@@ -502,13 +526,13 @@ class MutableMapping(Mapping):
     def clear(self) -> None:
         _repeat_until(self.popitem, KeyError)
 
-    def setdefault(self, key, default=None):
+    def setdefault(self, key: object, default: object = None) -> object:
         value = _find(self, key)
         if value is MISSING:
             self[key] = value = default
         return value
 
-    def update(self, other=(), /, **kwds) -> None:
+    def update(self, other: Mapping | Iterable = (), /, **kwds: object) -> None:
         if hasattr(other, "keys"):
             for key in other if isinstance(other, Mapping) else other.keys():
                 self[key] = other[key]
@@ -522,7 +546,7 @@ class MutableMapping(Mapping):
 # --- Sequences ---
 
 
-def _items_from(sequence, index: int, stop: int | None = None):
+def _items_from(sequence: Sequence, index: int, stop: int | None = None) -> Iterator:
     while stop is None or index < stop:
         try:
             item = sequence[index]
@@ -536,19 +560,19 @@ class Sequence(Reversible, Collection):
     __slots__ = ()
 
     @abstractmethod
-    def __getitem__(self, index):
+    def __getitem__(self, index: int | slice) -> object:
         raise IndexError
 
-    def __iter__(self):
+    def __iter__(self) -> Iterator:
         return _items_from(self, 0)
 
-    def __reversed__(self):
+    def __reversed__(self) -> Iterator:
         return (self[index] for index in range(len(self) - 1, -1, -1))
 
-    def __contains__(self, value) -> bool:
+    def __contains__(self, value: object) -> bool:
         return any(item is value or item == value for item in self)
 
-    def index(self, value, start: int = 0, stop: int | None = None) -> int:
+    def index(self, value: object, start: int = 0, stop: int | None = None) -> int:
         if start < 0:
             start = max(start + len(self), 0)
         if stop is not None and stop < 0:
@@ -558,7 +582,7 @@ class Sequence(Reversible, Collection):
                 return index
         raise ValueError
 
-    def count(self, value) -> int:
+    def count(self, value: object) -> int:
         return len([None for item in self if item is value or item == value])
 
 
@@ -566,34 +590,34 @@ class MutableSequence(Sequence):
     __slots__ = ()
 
     @abstractmethod
-    def __setitem__(self, index, value) -> None:
+    def __setitem__(self, index: int | slice, value: object) -> None:
         raise IndexError
 
     @abstractmethod
-    def __delitem__(self, index) -> None:
+    def __delitem__(self, index: int | slice) -> None:
         raise IndexError
 
     @abstractmethod
-    def insert(self, index: int, value) -> None:
+    def insert(self, index: int, value: object) -> None:
         raise IndexError
 
-    def append(self, value) -> None:
+    def append(self, value: object) -> None:
         self.insert(len(self), value)
 
-    def extend(self, values) -> None:
+    def extend(self, values: Iterable) -> None:
         for value in list(self) if values is self else values:
             self.append(value)
 
-    def __iadd__(self, values):
+    def __iadd__(self, values: Iterable) -> Self:
         self.extend(values)
         return self
 
-    def pop(self, index: int = -1):
+    def pop(self, index: int = -1) -> object:
         item = self[index]
         del self[index]
         return item
 
-    def remove(self, value) -> None:
+    def remove(self, value: object) -> None:
         del self[self.index(value)]
 
     def clear(self) -> None:

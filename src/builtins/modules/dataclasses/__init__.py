@@ -16,6 +16,10 @@ from dataclasses._methods import ORDERINGS, Methods, signature
 from _classes import calling_module, own_attribute, own_attributes
 from _core import MISSING as ABSENT
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable, Iterable
+
 __all__ = [
     "KW_ONLY",
     "MISSING",
@@ -62,7 +66,7 @@ def dataclass(
     kw_only: bool = False,
     slots: bool = False,
     weakref_slot: bool = False,
-) -> object:
+) -> type | Callable[[type], type]:
     """Gives a class __init__, __repr__ and comparisons for its annotated fields."""
     options = _DataclassParams(
         init=init,
@@ -201,7 +205,7 @@ def _require_instance(obj: object, function: str) -> None:
         raise TypeError(f"{function}() should be called on dataclass instances")
 
 
-def _flatten(value: object, assemble: object) -> object:
+def _flatten(value: object, assemble: Callable) -> object:
     """A deep copy, with `assemble` of its names and values in place of each dataclass instance."""
     cls = type(value)
     if cls in _ATOMIC:
@@ -229,12 +233,12 @@ def _flatten(value: object, assemble: object) -> object:
     return deepcopy(value)
 
 
-def asdict(obj: object, *, dict_factory: object = dict) -> dict:
+def asdict(obj: object, *, dict_factory: Callable = dict) -> dict:
     _require_instance(obj, "asdict")
     return _flatten(obj, dict_factory)
 
 
-def astuple(obj: object, *, tuple_factory: object = tuple) -> tuple:
+def astuple(obj: object, *, tuple_factory: Callable = tuple) -> tuple:
     _require_instance(obj, "astuple")
     return _flatten(obj, lambda pairs: tuple_factory([value for _, value in pairs]))
 
@@ -260,12 +264,12 @@ def replace(obj: object, /, **changes: object) -> object:
 
 def make_dataclass(
     cls_name: str,
-    fields: object,
+    fields: Iterable[str | tuple],
     *,
     bases: tuple = (),
     namespace: dict | None = None,
     module: str | None = None,
-    decorator: object = dataclass,
+    decorator: Callable = dataclass,
     **options: bool,
 ) -> type:
     """A dataclass whose fields are each a name, (name, type) or (name, type, field())."""

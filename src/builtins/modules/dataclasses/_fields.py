@@ -5,6 +5,10 @@ from _core import MISSING as ABSENT
 from _core import lookup, special_method
 from _prelude.annotations import evaluate_leniently, sources
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
 __name__ = "dataclasses"
 
 _MappingProxy = type(type.__dict__)
@@ -67,7 +71,18 @@ class Field:
         "_field_type",
     )
 
-    def __init__(self, default, default_factory, init, repr, hash, compare, metadata, kw_only, doc):
+    def __init__(
+        self,
+        default: object,
+        default_factory: Callable[[], object],
+        init: bool,
+        repr: bool,
+        hash: bool | None,
+        compare: bool,
+        metadata: dict | None,
+        kw_only: bool,
+        doc: str | None,
+    ) -> None:
         self.name = self.type = self._field_type = None
         self.default = default
         self.default_factory = default_factory
@@ -95,7 +110,7 @@ class Field:
 def field(
     *,
     default: object = MISSING,
-    default_factory: object = MISSING,
+    default_factory: Callable[[], object] = MISSING,
     init: bool = True,
     repr: bool = True,
     hash: bool | None = None,

@@ -4,6 +4,10 @@ from dataclasses._fields import INIT_VARIABLE, MISSING, STORED, Field, Marker
 
 from _core import enter_repr, leave_repr
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
 ORDERINGS = {"__lt__": "<", "__le__": "<=", "__gt__": ">", "__ge__": ">="}
 _FROM_FACTORY = Marker("<factory>")
 
@@ -38,7 +42,7 @@ def _describe(field: Field) -> str:
     return f"{field.name}: {shown}" + ("" if default is MISSING else f" = {default!r}")
 
 
-def _parameters(fields: list[Field], spell: object) -> list[str]:
+def _parameters(fields: list[Field], spell: Callable[[Field], str]) -> list[str]:
     positional = [spell(field) for field in fields if field.init and not field.kw_only]
     named = [spell(field) for field in fields if field.init and field.kw_only]
     return [*positional, "*", *named] if named else positional

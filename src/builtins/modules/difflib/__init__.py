@@ -2,6 +2,10 @@
 
 from difflib._matcher import Match, SequenceMatcher, ratio_if_at_least
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable, Iterable, Iterator
+
 __all__ = [
     "IS_CHARACTER_JUNK",
     "IS_LINE_JUNK",
@@ -83,11 +87,15 @@ def _edit(matcher: SequenceMatcher) -> list[str]:
 class Differ:
     """Writes deltas for people to read, with the changes inside similar lines pointed out."""
 
-    def __init__(self, linejunk: object = None, charjunk: object = None) -> None:
+    def __init__(
+        self,
+        linejunk: Callable[[str], bool] | None = None,
+        charjunk: Callable[[str], bool] | None = None,
+    ) -> None:
         self.linejunk = linejunk
         self.charjunk = charjunk
 
-    def compare(self, a: list[str], b: list[str]) -> object:
+    def compare(self, a: list[str], b: list[str]) -> Iterator[str]:
         """Yields the lines of both, each after "- ", "+ " or two spaces, and guides after "? "."""
         for tag, i1, i2, j1, j2 in SequenceMatcher(self.linejunk, a, b).get_opcodes():
             if tag == "equal":
@@ -97,7 +105,7 @@ class Differ:
             else:
                 yield from _replacement(a[i1:i2], b[j1:j2])
 
-    def __pair_up(self, old: list[str], new: list[str]) -> object:
+    def __pair_up(self, old: list[str], new: list[str]) -> Iterator[str]:
         matcher = SequenceMatcher(self.charjunk)
         old_done = new_done = 0
         for position, line in enumerate(new):
@@ -118,13 +126,16 @@ class Differ:
 
 
 def ndiff(
-    a: list[str], b: list[str], linejunk: object = None, charjunk: object = IS_CHARACTER_JUNK
-) -> object:
+    a: list[str],
+    b: list[str],
+    linejunk: Callable[[str], bool] | None = None,
+    charjunk: Callable[[str], bool] | None = IS_CHARACTER_JUNK,
+) -> Iterator[str]:
     """The delta that a `Differ` writes."""
     return Differ(linejunk, charjunk).compare(a, b)
 
 
-def restore(delta: object, which: int) -> object:
+def restore(delta: Iterable[str], which: int) -> Iterator[str]:
     """Yields the lines of the first or the second input of `ndiff`."""
     if int(which) not in (1, 2):
         raise ValueError(f"unknown delta choice (must be 1 or 2): {which!r}")
@@ -171,7 +182,7 @@ def unified_diff(
     tofiledate: str = "",
     n: int = 3,
     lineterm: str = "\n",
-) -> object:
+) -> Iterator[str]:
     """Yields a patch in the format of `diff -u`, with `n` lines of context."""
     if hunks := _hunks(a, b, n, fromfile, tofile, fromfiledate, tofiledate, lineterm):
         yield _heading("---", fromfile, fromfiledate) + lineterm
@@ -187,7 +198,7 @@ def unified_diff(
                 yield from _marked("-", a[i1:i2]) + _marked("+", b[j1:j2])
 
 
-def _context_side(lines: list[str], steps: list[tuple[str, int, int]]) -> object:
+def _context_side(lines: list[str], steps: list[tuple[str, int, int]]) -> Iterator[str]:
     """One file's half of a hunk, which is left out if nothing in it changes."""
     marks = {"equal": "  ", "replace": "! ", "delete": "- ", "insert": "+ "}
     if any(tag != "equal" and start < stop for tag, start, stop in steps):
@@ -204,7 +215,7 @@ def context_diff(
     tofiledate: str = "",
     n: int = 3,
     lineterm: str = "\n",
-) -> object:
+) -> Iterator[str]:
     """Yields a patch in the format of `diff -c`, with `n` lines of context."""
     if hunks := _hunks(a, b, n, fromfile, tofile, fromfiledate, tofiledate, lineterm):
         yield _heading("***", fromfile, fromfiledate) + lineterm

@@ -4,6 +4,10 @@ from collections import Counter, namedtuple
 
 from _matching import longest_run
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable, Iterator, Sequence
+
 Match = namedtuple("Match", "a b size", module="difflib")
 
 type Opcode = tuple[str, int, int, int, int]
@@ -18,7 +22,11 @@ class SequenceMatcher:
     __module__ = "difflib"
 
     def __init__(
-        self, isjunk: object = None, a: object = "", b: object = "", autojunk: bool = True
+        self,
+        isjunk: Callable | None = None,
+        a: Sequence = "",
+        b: Sequence = "",
+        autojunk: bool = True,
     ) -> None:
         self.isjunk = isjunk
         self.autojunk = autojunk
@@ -28,16 +36,16 @@ class SequenceMatcher:
     def __class_getitem__(cls, item: object) -> object:
         return type(list[int])(cls, item)
 
-    def set_seqs(self, a: object, b: object) -> None:
+    def set_seqs(self, a: Sequence, b: Sequence) -> None:
         self.set_seq1(a)
         self.set_seq2(b)
 
-    def set_seq1(self, a: object) -> None:
+    def set_seq1(self, a: Sequence) -> None:
         if a is not self.a:
             self.a = a
             self.__places = self.__blocks = None
 
-    def set_seq2(self, b: object) -> None:
+    def set_seq2(self, b: Sequence) -> None:
         """Indexes `b`. To compare one sequence with many, make it the second."""
         if b is self.b:
             return
@@ -122,7 +130,7 @@ class SequenceMatcher:
                 steps.append(("equal", i, a_done, j, b_done))
         return steps
 
-    def get_grouped_opcodes(self, n: int = 3) -> object:
+    def get_grouped_opcodes(self, n: int = 3) -> Iterator[list[tuple]]:
         """Yields clusters of changes, each with up to `n` equal items on either side."""
         steps = self.get_opcodes()
         group = []

@@ -9,6 +9,10 @@ from enum._body import EnumDict, split_names
 from _classes import calling_module, own_attribute, own_attributes, set_own_attribute
 from _core import MISSING, lookup
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable, Iterator, Mapping
+
 __name__ = "enum"
 
 _Property = property
@@ -76,7 +80,7 @@ def _data_type(name: str, bases: tuple) -> type:
     return next(iter(found), object)
 
 
-def _own_repr(data_type: type) -> object:
+def _own_repr(data_type: type) -> Callable | None:
     """The function that shows a member's value, or None for repr() of that value."""
     if data_type is object:
         return None
@@ -168,7 +172,7 @@ def _choose_methods(cls: type, bases: tuple) -> None:
             set_own_attribute(cls, name, method)
 
 
-def _member_constructor(cls: type) -> object:
+def _member_constructor(cls: type) -> Callable:
     for ancestor in cls.__mro__:
         name = "__new_member__" if isinstance(ancestor, EnumType) else "__new__"
         if own_attribute(ancestor, name) is not MISSING:
@@ -243,7 +247,13 @@ class EnumType(type):
         return body
 
     def __new__(
-        metacls, cls: str, bases: tuple, classdict: EnumDict, *, boundary: object = None, **kwds
+        metacls,
+        cls: str,
+        bases: tuple,
+        classdict: EnumDict,
+        *,
+        boundary: object = None,
+        **kwds: object,
     ) -> type:
         values = {name: classdict[name] for name in classdict._values}
         if invalid := [repr(name) for name in ("mro", "") if name in values]:
@@ -316,17 +326,17 @@ class EnumType(type):
     def __getitem__(cls, name: str) -> object:
         return cls._member_map_[name]
 
-    def __iter__(cls) -> object:
+    def __iter__(cls) -> Iterator:
         return iter(cls._members_)
 
-    def __reversed__(cls) -> object:
+    def __reversed__(cls) -> Iterator:
         return reversed(cls._members_)
 
     def __len__(cls) -> int:
         return len(cls._member_names_)
 
     @_Property
-    def __members__(cls) -> object:
+    def __members__(cls) -> Mapping:
         return _MappingProxy(cls._member_map_)
 
     def __repr__(cls) -> str:

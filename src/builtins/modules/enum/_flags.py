@@ -6,6 +6,10 @@ from enum._classes import Enum, label
 
 from _core import is_frozen, state
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
 __name__ = "enum"
 
 
@@ -134,7 +138,7 @@ class Flag(Enum, boundary=STRICT):
             )
         return other._value_ & self._value_ == other._value_
 
-    def __iter__(self) -> object:
+    def __iter__(self) -> Iterator:
         return iter([each for each in type(self) if each._value_ & self._value_])
 
     def __len__(self) -> int:

@@ -3,6 +3,10 @@
 import re
 from html._references import expand
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
 __all__ = ["HTMLParser"]
 
 _TAG_NAME = re.compile(r"[a-zA-Z][^\t\n\f\r />]*")
@@ -181,14 +185,14 @@ class HTMLParser:
             return self.__until(">", text, at + 2, self.handle_comment)
         return self.__literal(text, at, 1 + is_end_tag)
 
-    def __until(self, closer: str, text: str, start: int, report: object) -> int:
+    def __until(self, closer: str, text: str, start: int, report: Callable[[str], object]) -> int:
         end = text.find(closer, start)
         if end < 0:
             return self.__cut_short(text, text[start:], report)
         report(text[start:end])
         return end + len(closer)
 
-    def __cut_short(self, text: str, content: str, report: object) -> int:
+    def __cut_short(self, text: str, content: str, report: Callable[[str], object]) -> int:
         if not self.__is_closing:
             return _UNFINISHED
         report(content)

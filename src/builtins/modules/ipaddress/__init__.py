@@ -11,6 +11,10 @@ from ipaddress._networks import (
 )
 from ipaddress._notation import AddressValueError, NetmaskValueError
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable, Iterator
+
 __all__ = [
     "IPV4LENGTH",
     "IPV6LENGTH",
@@ -73,7 +77,7 @@ def v6_int_to_packed(address: int) -> bytes:
     return _packed(address, 16, 6)
 
 
-def _cover(version: int, first: int, last: int) -> object:
+def _cover(version: int, first: int, last: int) -> Iterator[IPv4Network | IPv6Network]:
     cls = NETWORK_CLASSES[version]
     while first <= last:
         size = 1 << (last - first + 1).bit_length() - 1
@@ -83,7 +87,7 @@ def _cover(version: int, first: int, last: int) -> object:
         first += size
 
 
-def summarize_address_range(first: Address, last: Address) -> object:
+def summarize_address_range(first: Address, last: Address) -> Iterator[IPv4Network | IPv6Network]:
     """Yields the fewest networks that hold exactly the addresses from `first` to `last`."""
     if not isinstance(first, Address) or not isinstance(last, Address):
         raise TypeError("first and last must be IP addresses, not networks")
@@ -93,7 +97,7 @@ def summarize_address_range(first: Address, last: Address) -> object:
     yield from _cover(first.version, int(first), int(last))
 
 
-def collapse_addresses(addresses: object) -> object:
+def collapse_addresses(addresses: Iterable) -> Iterator[IPv4Network | IPv6Network]:
     """The fewest networks that hold exactly the given addresses and networks, in order."""
     items = list(addresses)
     for item in items:

@@ -3,6 +3,10 @@
 from ipaddress._addresses import Address, Entity, IPv4Address, IPv6Address, check_versions, lies_in
 from ipaddress._notation import AddressValueError, read_prefix
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
 
 def _address_and_mask(given: object, width: int) -> tuple[object, int | str]:
     if isinstance(given, (int, bytes)):
@@ -67,7 +71,7 @@ class Network(_Masked, Entity):
         has_public_end = any(lies_in("public", self.version, end, end) for end in ends)
         return lies_in("private", self.version, *ends) and not has_public_end
 
-    def __iter__(self) -> object:
+    def __iter__(self) -> Iterator:
         return map(self._address_class, range(self._first, self._last + 1))
 
     def __getitem__(self, index: int) -> Address:
@@ -79,7 +83,7 @@ class Network(_Masked, Entity):
         is_comparable = self.version == other.version and not isinstance(other, Network)
         return is_comparable and self._first <= other._ip <= self._last
 
-    def hosts(self) -> object:
+    def hosts(self) -> Iterator:
         """The addresses but for the first, and in IPv4 the last. A network of one or two keeps all."""
         if self.num_addresses <= 2:
             return iter(self)
@@ -113,7 +117,7 @@ class Network(_Masked, Entity):
             raise ValueError("cannot set prefixlen_diff and new_prefix")
         return distance
 
-    def subnets(self, prefixlen_diff: int = 1, new_prefix: int | None = None) -> object:
+    def subnets(self, prefixlen_diff: int = 1, new_prefix: int | None = None) -> Iterator[Network]:
         """Yields the equal parts of this network."""
         if self._prefix == self.max_prefixlen:
             yield self
@@ -137,7 +141,7 @@ class Network(_Masked, Entity):
             )
         return type(self)((self._first, self._prefix - distance), strict=False)
 
-    def address_exclude(self, other: Network) -> object:
+    def address_exclude(self, other: Network) -> Iterator[Network]:
         """Yields the networks that are left when `other` is taken out, the largest first."""
         check_versions(self, other)
         if not isinstance(other, Network):

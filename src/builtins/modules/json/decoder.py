@@ -5,6 +5,11 @@ from _json import Parser
 from _prelude.json import parse
 from _prelude.positions import line_and_column
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+    from typing import Any
+
 __all__ = ["JSONDecodeError", "JSONDecoder"]
 
 _SPACE = " \t\n\r"
@@ -13,7 +18,7 @@ _SPACE = " \t\n\r"
 class JSONDecodeError(ValueError):
     """`doc` is not valid JSON at index `pos`."""
 
-    def __init__(self, msg: str, doc: str, pos: int):
+    def __init__(self, msg: str, doc: str, pos: int) -> None:
         self.msg = msg
         self.doc = doc
         self.pos = pos
@@ -28,13 +33,13 @@ class JSONDecoder:
     def __init__(
         self,
         *,
-        object_hook=None,
-        parse_float=None,
-        parse_int=None,
-        parse_constant=None,
+        object_hook: Callable | None = None,
+        parse_float: Callable | None = None,
+        parse_int: Callable | None = None,
+        parse_constant: Callable | None = None,
         strict: bool = True,
-        object_pairs_hook=None,
-    ):
+        object_pairs_hook: Callable | None = None,
+    ) -> None:
         self.object_hook = object_hook
         self.object_pairs_hook = object_pairs_hook
         self.parse_float = parse_float or float
@@ -45,7 +50,7 @@ class JSONDecoder:
         hooks = (object_hook, object_pairs_hook, parse_float, parse_int, parse_constant)
         self.__options = (strict, hooks)
 
-    def decode(self, s: str):
+    def decode(self, s: str) -> Any:
         """The value that all of `s` stands for."""
         if not isinstance(s, str):
             raise TypeError("cannot use a string pattern on a bytes-like object")

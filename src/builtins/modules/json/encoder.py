@@ -4,6 +4,10 @@ from _json import encode_basestring, encode_basestring_ascii
 
 from _prelude.json import not_serializable, usual_separators, write
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable, Iterator
+
 __all__ = ["JSONEncoder", "encode_basestring", "encode_basestring_ascii"]
 
 
@@ -20,8 +24,8 @@ class JSONEncoder:
         sort_keys: bool = False,
         indent: int | str | None = None,
         separators: tuple[str, str] | None = None,
-        default=None,
-    ):
+        default: Callable | None = None,
+    ) -> None:
         self.skipkeys = skipkeys
         self.ensure_ascii = ensure_ascii
         self.check_circular = check_circular
@@ -35,14 +39,14 @@ class JSONEncoder:
         if default is not None:
             self.default = default
 
-    def default(self, o):
+    def default(self, o: object) -> object:
         """What to write in place of `o`, which JSON has no form for. Subclasses override it."""
         not_serializable(o)
 
-    def encode(self, o) -> str:
+    def encode(self, o: object) -> str:
         return "".join(self.iterencode(o, _one_shot=True))
 
-    def iterencode(self, o, _one_shot: bool = False):
+    def iterencode(self, o: object, _one_shot: bool = False) -> Iterator[str]:
         """Yields the text of `o`, in one piece."""
         yield write(
             o,

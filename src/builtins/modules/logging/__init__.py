@@ -31,6 +31,11 @@ from logging._records import (
 
 from _core import hint, no_attribute
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable, Iterable
+    from typing import TextIO
+
 __all__ = [
     "BASIC_FORMAT",
     "CRITICAL",
@@ -90,8 +95,8 @@ def basicConfig(
     datefmt: str | None = None,
     style: str = "%",
     level: int | str | None = None,
-    stream: object = None,
-    handlers: object = None,
+    stream: TextIO | None = None,
+    handlers: Iterable[Handler] | None = None,
     force: bool = False,
     filename: str | None = None,
     filemode: str = "a",
@@ -122,7 +127,7 @@ def basicConfig(
         raise ValueError(f"Unrecognised argument(s): {', '.join(unknown)}")
 
 
-def _on_root(method: str) -> object:
+def _on_root(method: str) -> Callable:
     def function(*args: object, **kwargs: object) -> None:
         root = getLogger()
         if not root.handlers:

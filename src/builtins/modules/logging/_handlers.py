@@ -3,6 +3,10 @@
 import sys
 from logging._records import NOTSET, Filterer, Formatter, LogRecord, checked_level, getLevelName
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import TextIO
+
 __name__ = "logging"
 
 _PLAIN = Formatter()
@@ -66,7 +70,7 @@ class NullHandler(Handler):
 class StreamHandler(Handler):
     terminator = "\n"
 
-    def __init__(self, stream: object = None) -> None:
+    def __init__(self, stream: TextIO | None = None) -> None:
         super().__init__()
         self.stream = sys.stderr if stream is None else stream
 
@@ -74,7 +78,7 @@ class StreamHandler(Handler):
         name = f"{self.stream.name} " if hasattr(self.stream, "name") else ""
         return f"<{type(self).__name__} {name}({getLevelName(self.level)})>"
 
-    def setStream(self, stream: object) -> object:
+    def setStream(self, stream: TextIO | None) -> TextIO | None:
         if stream is self.stream:
             return None
         self.flush()

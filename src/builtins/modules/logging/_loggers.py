@@ -18,6 +18,10 @@ from logging._records import (
 from _core import state
 from _system import caller
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Mapping
+
 __name__ = "logging"
 
 
@@ -36,7 +40,9 @@ class _Levelled:
     def error(self, msg: object, *args: object, **kwargs: object) -> None:
         self.log(ERROR, msg, *args, **kwargs)
 
-    def exception(self, msg: object, *args: object, exc_info: object = True, **kwargs) -> None:
+    def exception(
+        self, msg: object, *args: object, exc_info: object = True, **kwargs: object
+    ) -> None:
         self.log(ERROR, msg, *args, exc_info=exc_info, **kwargs)
 
     def critical(self, msg: object, *args: object, **kwargs: object) -> None:
@@ -120,7 +126,16 @@ class Logger(_Levelled, Filterer):
         if self.isEnabledFor(level):
             self._log(level, msg, args, **kwargs)
 
-    def _log(self, level, msg, args, exc_info=None, extra=None, stack_info=False, stacklevel=1):
+    def _log(
+        self,
+        level: int,
+        msg: object,
+        args: tuple,
+        exc_info: object = None,
+        extra: Mapping | None = None,
+        stack_info: bool = False,
+        stacklevel: int = 1,
+    ) -> None:
         frame = caller(stacklevel - 1) or caller(0)
         path, line, function, _ = frame or ("(unknown file)", 0, "(unknown function)", "")
         details = _exception_details(exc_info)
@@ -132,8 +147,18 @@ class Logger(_Levelled, Filterer):
         )
 
     def makeRecord(
-        self, name, level, fn, lno, msg, args, exc_info, func=None, extra=None, sinfo=None
-    ):
+        self,
+        name: str,
+        level: int,
+        fn: str,
+        lno: int,
+        msg: object,
+        args: tuple,
+        exc_info: tuple | None,
+        func: str | None = None,
+        extra: Mapping | None = None,
+        sinfo: str | None = None,
+    ) -> LogRecord:
         record = LogRecord(name, level, fn, lno, msg, args, exc_info, func, sinfo)
         for key in extra or ():
             if key in ("message", "asctime") or key in vars(record):

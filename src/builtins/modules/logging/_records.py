@@ -3,6 +3,10 @@
 from _core import state
 from _host import now
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable, Mapping
+
 __name__ = "logging"
 
 NOTSET, DEBUG, INFO, WARNING, ERROR, CRITICAL = range(0, 60, 10)
@@ -62,7 +66,18 @@ def checked_style(style: str) -> tuple:
 
 
 class LogRecord:
-    def __init__(self, name, level, pathname, lineno, msg, args, exc_info, func=None, sinfo=None):
+    def __init__(
+        self,
+        name: str | None,
+        level: int | None,
+        pathname: str,
+        lineno: int,
+        msg: object,
+        args: tuple | Mapping,
+        exc_info: tuple | None,
+        func: str | None = None,
+        sinfo: str | None = None,
+    ) -> None:
         moment = now()
         if args and len(args) == 1 and hasattr(args[0], "keys") and args[0]:
             args = args[0]
@@ -115,11 +130,11 @@ class Filterer:
     def __init__(self) -> None:
         self.filters = []
 
-    def addFilter(self, filter: object) -> None:
+    def addFilter(self, filter: Filter | Callable) -> None:
         if filter not in self.filters:
             self.filters.append(filter)
 
-    def removeFilter(self, filter: object) -> None:
+    def removeFilter(self, filter: Filter | Callable) -> None:
         if filter in self.filters:
             self.filters.remove(filter)
 

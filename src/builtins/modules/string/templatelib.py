@@ -1,5 +1,10 @@
 """The objects that t-strings make."""
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+    from typing import Self
+
 __all__ = ["Interpolation", "Template", "convert"]
 
 
@@ -15,7 +20,7 @@ def convert(obj: object, /, conversion: str | None) -> object:
 class _ReadOnly:
     __slots__ = ()
 
-    def _fill(self, *values: object) -> object:
+    def _fill(self, *values: object) -> Self:
         for name, value in zip(self.__slots__, values):
             object.__setattr__(self, name, value)
         return self
@@ -33,7 +38,7 @@ class Interpolation(_ReadOnly):
         expression: str = "",
         conversion: str | None = None,
         format_spec: str = "",
-    ) -> object:
+    ) -> Self:
         if conversion not in (None, "s", "a", "r"):
             raise ValueError("Interpolation() argument 'conversion' must be one of 's', 'a' or 'r'")
         return object.__new__(cls)._fill(value, expression, conversion, format_spec)
@@ -48,7 +53,7 @@ class Interpolation(_ReadOnly):
 class Template(_ReadOnly):
     __slots__ = ("interpolations", "strings")
 
-    def __new__(cls, *parts: str | Interpolation) -> object:
+    def __new__(cls, *parts: str | Interpolation) -> Self:
         strings = [""]
         interpolations = []
         for part in parts:
@@ -68,7 +73,7 @@ class Template(_ReadOnly):
     def values(self) -> tuple:
         return tuple([each.value for each in self.interpolations])
 
-    def __iter__(self) -> object:
+    def __iter__(self) -> Iterator:
         parts = [self.strings[0]]
         for pair in zip(self.interpolations, self.strings[1:]):
             parts += pair

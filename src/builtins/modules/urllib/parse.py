@@ -13,6 +13,10 @@ from urllib._quoting import (
     urlencode,
 )
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable, Iterable
+
 __all__ = [
     "DefragResult",
     "DefragResultBytes",
@@ -113,7 +117,7 @@ class _Authority:
         return int(digits)
 
 
-def _result_classes(name: str, fields: str, join: object, *mixins: type) -> tuple[type, type]:
+def _result_classes(name: str, fields: str, join: Callable, *mixins: type) -> tuple[type, type]:
     """The class of a result made of str, and its twin made of bytes."""
 
     def geturl(self: tuple) -> str | bytes:
@@ -132,7 +136,7 @@ def _result_classes(name: str, fields: str, join: object, *mixins: type) -> tupl
     return of_text, of_bytes
 
 
-def _with_text(function: object, parts: tuple, *options: object) -> object:
+def _with_text(function: Callable, parts: tuple, *options: object) -> object:
     """Calls a function of text with str or with ASCII bytes. Anything empty passes for either."""
     is_text = isinstance(parts[0], str)
     for part in parts:
@@ -273,13 +277,13 @@ def _unparse(scheme: str, netloc: str, path: str, params: str, query: str, fragm
     )
 
 
-def urlunsplit(components: object) -> str:
+def urlunsplit(components: Iterable) -> str:
     """The inverse of `urlsplit`, but for delimiters with nothing after them."""
     scheme, netloc, path, query, fragment = components
     return _with_text(_unparse, (scheme, netloc, path, "", query, fragment))
 
 
-def urlunparse(components: object) -> str:
+def urlunparse(components: Iterable) -> str:
     """The inverse of `urlparse`, but for delimiters with nothing after them."""
     scheme, netloc, path, params, query, fragment = components
     return _with_text(_unparse, (scheme, netloc, path, params, query, fragment))
