@@ -1,9 +1,14 @@
 file(GLOB command_sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/cli/*.cpp)
-add_library(cloche_cli OBJECT ${command_sources})
+list(FILTER command_sources EXCLUDE REGEX "/main\\.cpp$")
+add_library(cloche_cli STATIC ${command_sources})
 target_compile_definitions(cloche_cli PRIVATE CLOCHE_VERSION="${PROJECT_VERSION}")
 target_compile_options(cloche_cli PRIVATE -fno-exceptions -fno-rtti -Wall -Wextra)
 target_link_libraries(cloche_cli PUBLIC cloche::cloche)
-add_executable(cloche)
+if(NOT CLOCHE_BUILD_COMMAND)
+  return()
+endif()
+
+add_executable(cloche src/cli/main.cpp)
 target_link_libraries(cloche PRIVATE cloche_cli)
 
 # Loading shared libraries would take longer than most scripts do.

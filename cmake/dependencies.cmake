@@ -1,15 +1,20 @@
 # Defines cloche_fmt and cloche_re2, from the system's packages where they exist, or else from source.
 
-set(bundle_by_default OFF)
-if(EMSCRIPTEN OR (SKBUILD AND DEFINED ENV{CLOCHE_DEPS_DIR}))
-  set(bundle_by_default ON)
-endif()
-option(CLOCHE_BUNDLE_DEPS "Build RE2 and fmt from source" ${bundle_by_default})
+option(CLOCHE_BUNDLE_DEPS "Never use the system's RE2 and fmt" ${EMSCRIPTEN})
 
-# Sets NAME_source to $CLOCHE_DEPS_DIR/NAME, or to a download.
+# Where sources are looked for first. scripts/setup puts RE2's there.
+if(DEFINED ENV{CLOCHE_DEPS_DIR})
+  set(local_sources "$ENV{CLOCHE_DEPS_DIR}")
+elseif(DEFINED ENV{XDG_CACHE_HOME})
+  set(local_sources "$ENV{XDG_CACHE_HOME}/cloche")
+else()
+  set(local_sources "$ENV{HOME}/.cache/cloche")
+endif()
+
+# Sets NAME_source to the local folder NAME, or to a download.
 function(cloche_fetch name version url sha256 packages)
-  if(DEFINED ENV{CLOCHE_DEPS_DIR} AND EXISTS "$ENV{CLOCHE_DEPS_DIR}/${name}")
-    set(${name}_source "$ENV{CLOCHE_DEPS_DIR}/${name}" PARENT_SCOPE)
+  if(EXISTS "${local_sources}/${name}")
+    set(${name}_source "${local_sources}/${name}" PARENT_SCOPE)
     return()
   endif()
   set(folder ${PROJECT_BINARY_DIR}/dependencies)
@@ -22,7 +27,7 @@ function(cloche_fetch name version url sha256 packages)
   file(SHA256 ${archive} found)
   if(NOT found STREQUAL sha256)
     message(FATAL_ERROR "cloche needs ${name}, which was not found and could not be downloaded "
-      "(${status}). Install ${packages}, or put its source in $CLOCHE_DEPS_DIR/${name}.")
+      "(${status}). Install ${packages}, or put its source in ${local_sources}/${name}.")
   endif()
   file(ARCHIVE_EXTRACT INPUT ${archive} DESTINATION ${folder})
 endfunction()
@@ -31,7 +36,8 @@ find_package(Threads)
 if(NOT CLOCHE_BUNDLE_DEPS)
   find_package(fmt 9 CONFIG QUIET)
   find_package(PkgConfig QUIET)
-  if(PkgConfig_FOUND)
+  # A wheel that has RE2 inside needs no library of the system's.
+  if(PkgConfig_FOUND AND NOT (SKBUILD AND EXISTS "${local_sources}/re2"))
     pkg_check_modules(RE2 QUIET IMPORTED_TARGET re2)
   endif()
 endif()
@@ -77,6 +83,8 @@ else()
   target_include_directories(cloche_re2 SYSTEM PUBLIC $<BUILD_INTERFACE:${re2_source}>)
   # Without NDEBUG, some patterns that RE2 refuses abort the process.
   target_compile_definitions(cloche_re2 PRIVATE NDEBUG)
+  set_target_properties(cloche_re2 PROPERTIES INTERPROCEDURAL_OPTIMIZATION OFF)
+  target_compile_options(cloche_re2 PRIVATE -ffunction-sections -fdata-sections)
   set(CLOCHE_RE2_IS_STATIC ON)
 endif()
 if(Threads_FOUND AND NOT EMSCRIPTEN)
@@ -86,11 +94,11 @@ endif()
 
 # Header-only. It is copied because a cross build must never be given the system's include folder.
 find_path(CLOCHE_FAST_FLOAT fast_float/fast_float.h
-  HINTS $ENV{CLOCHE_DEPS_DIR}/fast_float/include PATHS /usr/include NO_CMAKE_FIND_ROOT_PATH)
+  HINTS ${local_sources}/fast_float/include PATHS /usr/include NO_CMAKE_FIND_ROOT_PATH)
 if(NOT CLOCHE_FAST_FLOAT)
   message(FATAL_ERROR "cloche needs fast_float. Install libfast-float-dev (Debian, Ubuntu), "
     "fast_float-devel (Fedora) or fast_float (Homebrew), or put its source in "
-    "$CLOCHE_DEPS_DIR/fast_float.")
+    "${local_sources}/fast_float.")
 endif()
 file(COPY ${CLOCHE_FAST_FLOAT}/fast_float DESTINATION ${PROJECT_BINARY_DIR}/dependencies/include)
 set_source_files_properties(src/support/float_text.cpp PROPERTIES

@@ -12,6 +12,8 @@ def allowed(layer: str) -> set[str]:
     """The folders that the files of `layer` may include from."""
     if layer == "regex":
         return {"support", "regex"}
+    if layer == "bindings":
+        return {"bindings", "cli", "cloche"}
     if layer not in CHAIN:
         return {layer, "cloche"}
     below = set(CHAIN[: CHAIN.index(layer) + 1])

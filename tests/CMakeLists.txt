@@ -1,15 +1,14 @@
 find_package(doctest REQUIRED)
 
+if(CMAKE_INTERPROCEDURAL_OPTIMIZATION AND CLOCHE_HAS_FAT_LTO)
+  set(CMAKE_INTERPROCEDURAL_OPTIMIZATION OFF)
+  add_link_options(-fno-lto)
+endif()
+
 file(GLOB unit_sources CONFIGURE_DEPENDS unit/*.cpp)
 add_executable(unit_tests ${unit_sources})
 target_link_libraries(unit_tests PRIVATE cloche::cloche doctest::doctest)
 add_test(NAME unit COMMAND unit_tests)
-
-if(CLOCHE_BUILD_COMMAND)
-  add_executable(cloche_collecting collect_always.cpp)
-  target_compile_options(cloche_collecting PRIVATE -fno-rtti)
-  target_link_libraries(cloche_collecting PRIVATE cloche_cli)
-endif()
 
 add_executable(language_tests runner/main.cpp)
 target_link_libraries(language_tests PRIVATE cloche::cloche)

@@ -9,7 +9,7 @@ endif()
 file(GLOB sources CONFIGURE_DEPENDS native/*.cpp)
 nanobind_add_module(_native NOMINSIZE NB_SUPPRESS_WARNINGS ${sources})
 target_compile_options(_native PRIVATE -Wall -Wextra)
-target_link_libraries(_native PRIVATE cloche::cloche)
+target_link_libraries(_native PRIVATE cloche::cloche cloche_cli)
 
 if(SKBUILD)
   install(TARGETS _native LIBRARY DESTINATION cloche)

@@ -73,6 +73,9 @@ Way way_to_load(Vm& vm, Value object, const Str& name) {
           instance != nullptr ? storage_name(vm, *instance, inherited, name) : nullptr) {
     if (Way way = own_slot(*instance, *stored); way.key != nullptr) return way;
   }
+  if (name.view() == "__class__" && inherited == vm.type(CoreType::Object).lookup(name)) {
+    return {key, type.mro->items().data(), Site::Kind::Shared, 0};
+  }
   if (!inherited.is_empty() && is_data_descriptor(vm, inherited)) {
     const Native* field = instance != nullptr ? inherited.as<Native>() : nullptr;
     if (field != nullptr && field->spec->layout.tuple_index != nullptr) {

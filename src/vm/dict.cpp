@@ -71,6 +71,9 @@ Result<HashedKey> hash_any_key(Vm& vm, const Object& table, Value key) {
   if (const ResolvedKey* resolved = key.as<ResolvedKey>()) {
     return HashedKey{resolved->key, resolved->hash, true};
   }
+  if (key.is<Instance>() && key.as<Instance>()->type().slot(vm, Slot::Hash).is<Function>()) {
+    return resolve_in_prelude(vm, table, key);
+  }
   Result<int64_t> code = hash(vm, key);
   if (code.ok()) return HashedKey{key, code.take()};
   return vm.wants_guest() ? resolve_in_prelude(vm, table, key) : explain_unhashable(vm, table, key);
@@ -239,7 +242,7 @@ Status Dict::remove(Vm& vm, Entry& entry) {
   TRY(vm.check_writable(*this));
   entry.key = entry.value = Value();
   --size_;
-  
+
   while (used_ > 0 && !entries_[used_ - 1].live()) --used_;
   first_ = std::min(first_, used_);
   while (first_ < used_ && !entries_[first_].live()) ++first_;

@@ -211,7 +211,8 @@ void Heap::sweep(bool keep_all) {
 
 void Heap::pace() {
   uint64_t limit = meter_.memory_limit();
-  uint64_t room = std::max(limit - std::min<uint64_t>(limit, live_), limit / 8);
+  // Garbage takes at most half of what is free, since one instruction may need the rest.
+  uint64_t room = std::max((limit - std::min<uint64_t>(limit, live_)) / 2, limit / 8);
   allowance_ = static_cast<size_t>(std::min(std::max<uint64_t>(kSmallestAllowance, live_), room));
   count(0);
 }

@@ -69,8 +69,29 @@ Value Type::find_slot(Vm& vm, Slot which) const {
   return slots_[static_cast<size_t>(which)] = lookup(*name_of(which));
 }
 
-void Type::fill_slots(Vm&) const {
-  for (size_t i = 0; i < std::size(slots_); ++i) slots_[i] = lookup(*name_of(static_cast<Slot>(i)));
+// Starts from the only base's slots where it can, since every builtin type is filled in each
+// process.
+void Type::fill_slots(Vm& vm) const {
+  constexpr uint64_t kForEver = UINT64_MAX;
+  if (epoch_ == kForEver) return;
+  epoch_ = kForEver;
+  if (bases->size != 1) {
+    for (size_t i = 0; i < std::size(slots_); ++i) {
+      slots_[i] = lookup(*name_of(static_cast<Slot>(i)));
+    }
+    return;
+  }
+  const Type& base = *bases->at(0).as<Type>();
+  base.fill_slots(vm);
+  std::ranges::copy(base.slots_, slots_);
+  for (const Dict::Entry& entry : *dict) {
+    const Str* key = entry.key.as<Str>();
+    if (key == nullptr || !is_dunder(key->view())) continue;
+    for (size_t i = 0; i < std::size(slots_); ++i) {
+      const Str& slot_name = *name_of(static_cast<Slot>(i));
+      if (slot_name.known_hash == entry.hash && slot_name.same_text(*key)) slots_[i] = entry.value;
+    }
+  }
 }
 
 Status set_class_attribute(Vm& vm, Type& type, const Str& name, Value value) {

@@ -1,4 +1,5 @@
 // cloche._native
+#include "command.h"
 #include "sandbox.h"
 
 namespace cloche::python {
@@ -67,4 +68,7 @@ void define(nb::module_& module) {
 
 }  // namespace cloche::python
 
-NB_MODULE(_native, module) { cloche::python::define(module); }
+NB_MODULE(_native, module) {
+  cloche::python::define(module);
+  cloche::python::bind_command(module);
+}

@@ -1,0 +1,9 @@
+#pragma once
+
+#include <nanobind/nanobind.h>
+
+namespace cloche::python {
+
+void bind_command(nanobind::module_& module);
+
+}  // namespace cloche::python
