@@ -8,7 +8,9 @@ class Cell:
     column: int
 
     def neighbours(self):
-        return [Cell(self.row + dr, self.column + dc) for dr, dc in ((0, 1), (1, 0), (0, -1), (-1, 0))]
+        return [
+            Cell(self.row + dr, self.column + dc) for dr, dc in ((0, 1), (1, 0), (0, -1), (-1, 0))
+        ]
 
 
 visits = {}
