@@ -84,7 +84,8 @@ Status SymbolTable::resolve(Symbol& symbol) {
     symbol.storage = owner == scope.unit ? Storage::Namespace : Storage::Enclosing;
     if (owner == scope.unit) return {};
     symbol.variable = TRY(class_slot(*owner, owner->namespace_cell, "..members"));
-  } else if ((symbol.variable = TRY(enclosing_variable(symbol))) != nullptr) {
+  } else if (Symbol* variable = TRY(enclosing_variable(symbol))) {
+    symbol.variable = variable;
     if (symbol.storage != Storage::Namespace) symbol.storage = Storage::Variable;
   } else if (symbol.is_nonlocal) {
     return source_.fail(symbol.declaration->where,

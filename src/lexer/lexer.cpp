@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "support/ascii.h"
 #include "support/unicode.h"
 #include "support/utf8.h"
 
@@ -14,19 +15,11 @@ constexpr size_t kMaxBrackets = 200;
 constexpr size_t kMaxIndents = 100;
 constexpr uint32_t kTabSize = 8;
 
-constexpr bool is_digit(char byte) { return byte >= '0' && byte <= '9'; }
-constexpr char lower(char byte) { return static_cast<char>(byte | 0x20); }
-constexpr bool is_digit_in(char byte, int base) {
-  if (is_digit(byte)) return byte - '0' < base;
-  return base == 16 && lower(byte) >= 'a' && lower(byte) <= 'f';
-}
-
 constexpr auto kNameBytes = [] {
   std::array<bool, 256> table{};
   for (int byte = 0; byte < 256; ++byte) {
-    char letter = lower(static_cast<char>(byte));
-    table[byte] = byte >= 0x80 || byte == '_' || is_digit(static_cast<char>(byte)) ||
-                  (letter >= 'a' && letter <= 'z');
+    char letter = ascii::to_lower(static_cast<char>(byte));
+    table[byte] = byte >= 0x80 || byte == '_' || ascii::is_digit(letter) || ascii::is_lower(letter);
   }
   return table;
 }();
@@ -132,8 +125,8 @@ class Lexer {
   Result<StringId> unicode_name();
   Failure invalid_character(uint32_t at);
   Status number();
-  Status prefixed_integer(int base, std::string_view noun);
-  Status digits(int base, std::string_view noun);
+  Status prefixed_integer(unsigned base, std::string_view noun);
+  Status digits(unsigned base, std::string_view noun);
   Status end_number(TokenKind kind, std::string_view noun);
   Status string(Quoting quoting);
   bool at_closing_quote(char quote, Quoting quoting) const;
@@ -175,7 +168,7 @@ Status Lexer::run() {
 
 Status Lexer::token() {
   char first = peek();
-  if (is_digit(first) || (first == '.' && is_digit(peek(1)))) return number();
+  if (ascii::is_digit(first) || (first == '.' && ascii::is_digit(peek(1)))) return number();
   if (is_name_byte(first)) return word();
   switch (first) {
     case '\t':
@@ -281,9 +274,11 @@ Status Lexer::continuation() {
 // Whether `prefix` may stand before a quote. Fills in what it means.
 bool read_prefix(std::string_view prefix, Quoting& quoting) {
   if (prefix.size() > 2) return false;
-  if (prefix.size() == 2 && (lower(prefix[0]) == 'r') == (lower(prefix[1]) == 'r')) return false;
+  if (prefix.size() == 2 &&
+      (ascii::to_lower(prefix[0]) == 'r') == (ascii::to_lower(prefix[1]) == 'r'))
+    return false;
   for (char byte : prefix) {
-    char letter = lower(byte);
+    char letter = ascii::to_lower(byte);
     if (letter == 'u') return prefix.size() == 1;
     if (letter != 'r' && letter != 'b' && letter != 'f' && letter != 't') return false;
     quoting.is_raw |= letter == 'r';
@@ -334,7 +329,7 @@ Failure Lexer::invalid_character(uint32_t at) {
 
 Status Lexer::number() {
   if (peek() == '0') {
-    char letter = lower(peek(1));
+    char letter = ascii::to_lower(peek(1));
     if (letter == 'x') return prefixed_integer(16, "hexadecimal");
     if (letter == 'o') return prefixed_integer(8, "octal");
     if (letter == 'b') return prefixed_integer(2, "binary");
@@ -343,10 +338,10 @@ Status Lexer::number() {
   if (peek() != '.') TRY(digits(10, "decimal"));
   if (accept('.')) {
     kind = Float;
-    if (is_digit(peek())) TRY(digits(10, "decimal"));
+    if (ascii::is_digit(peek())) TRY(digits(10, "decimal"));
   }
   if (bool has_sign = peek(1) == '+' || peek(1) == '-';
-      lower(peek()) == 'e' && (has_sign || is_digit(peek(1)))) {
+      ascii::to_lower(peek()) == 'e' && (has_sign || ascii::is_digit(peek(1)))) {
     kind = Float;
     at_ += has_sign ? 2 : 1;
     TRY(digits(10, "decimal"));
@@ -360,7 +355,7 @@ Status Lexer::number() {
   return end_number(kind, "decimal");
 }
 
-Status Lexer::prefixed_integer(int base, std::string_view noun) {
+Status Lexer::prefixed_integer(unsigned base, std::string_view noun) {
   at_ += 2;
   accept('_');
   TRY(digits(base, noun));
@@ -368,11 +363,11 @@ Status Lexer::prefixed_integer(int base, std::string_view noun) {
 }
 
 // One or more digits, with single underscores between them.
-Status Lexer::digits(int base, std::string_view noun) {
+Status Lexer::digits(unsigned base, std::string_view noun) {
   do {
     uint32_t first = at_;
-    while (is_digit_in(peek(), base)) ++at_;
-    if (is_digit(peek()))
+    while (ascii::digit_value(peek()) < base) ++at_;
+    if (ascii::is_digit(peek()))
       return fail_at(at_, {"invalid digit '", text_.substr(at_, 1), "' in ", noun, " literal"});
     if (at_ == first) return fail_at(at_ - 1, {"invalid ", noun, " literal"});
   } while (accept('_'));

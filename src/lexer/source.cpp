@@ -1,5 +1,6 @@
 #include "lexer/source.h"
 
+#include "support/ascii.h"
 #include "support/utf8.h"
 
 namespace cloche::syntax {
@@ -31,7 +32,7 @@ Position locate(std::string_view text, size_t offset) {
 
 Digits::Digits(uint32_t number, uint32_t base, size_t width) {
   while (number != 0 || sizeof digits_ - start_ < width) {
-    digits_[--start_] = "0123456789ABCDEF"[number % base];
+    digits_[--start_] = ascii::kUpperHexDigits[number % base];
     number /= base;
   }
 }
@@ -72,7 +73,7 @@ Status Source::check_encoding() {
   }
   if (valid == text_.size()) return {};
   auto byte = static_cast<uint8_t>(text_[valid]);
-  const char hex[] = {"0123456789abcdef"[byte >> 4], "0123456789abcdef"[byte & 15]};
+  const char hex[] = {ascii::kHexDigits[byte >> 4], ascii::kHexDigits[byte & 15]};
   return fail({valid, valid, 0}, {"Non-UTF-8 code starting with '\\x",
                                   {hex, 2},
                                   "' on line ",

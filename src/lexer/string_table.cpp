@@ -39,7 +39,8 @@ Result<StringId> StringTable::find_or_add(std::string_view text, bool copies) {
 
 Status StringTable::grow() {
   uint32_t capacity = capacity_ == 0 ? 8 : capacity_ * (capacity_ < 2048 ? 4 : 2);
-  size_t bytes = TRY(arena_.meter().multiply(capacity, sizeof *texts_ + 2 * sizeof *slots_));
+  size_t bytes =
+      TRY(arena_.meter().multiply(capacity, sizeof(std::string_view) + 2 * sizeof(Slot)));
   auto* texts = static_cast<std::string_view*>(TRY(arena_.allocate(bytes)));
   auto* slots = reinterpret_cast<Slot*>(texts + capacity);
   std::memset(slots, 0, size_t{2} * capacity * sizeof *slots);

@@ -1,6 +1,6 @@
 #include "parser/escapes.h"
 
-#include "support/natural.h"
+#include "support/ascii.h"
 #include "support/unicode.h"
 #include "support/utf8.h"
 
@@ -41,7 +41,7 @@ class Unescaper {
   }
 
   bool at_digit(unsigned base) const {
-    return at_ < text_.size() && natural::digit_value(text_[at_]) < base;
+    return at_ < text_.size() && ascii::digit_value(text_[at_]) < base;
   }
 
   Status add(char32_t point) {
@@ -51,7 +51,7 @@ class Unescaper {
   Status octal() {
     char32_t point = 0;
     for (--at_; at_ < start_ + 4 && at_digit(8); ++at_)
-      point = point * 8 + natural::digit_value(text_[at_]);
+      point = point * 8 + ascii::digit_value(text_[at_]);
     return add(point);
   }
 
@@ -63,7 +63,7 @@ class Unescaper {
         return source_.fail(where_, {"(value error) invalid \\x escape at position ",
                                      Digits(static_cast<uint32_t>(start_))});
       }
-      point = point * 16 + natural::digit_value(text_[at_]);
+      point = point * 16 + ascii::digit_value(text_[at_]);
     }
     return point > utf8::kMaxCodePoint ? fail("illegal Unicode character") : add(point);
   }

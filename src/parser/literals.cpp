@@ -1,6 +1,7 @@
 // Numbers, strings, f-strings and t-strings.
 #include "parser/escapes.h"
 #include "parser/grammar.h"
+#include "support/ascii.h"
 #include "support/float_text.h"
 #include "support/natural.h"
 #include "support/utf8.h"
@@ -67,7 +68,7 @@ Result<Node*> Parser::integer() {
     return node;
   }
   for (char digit : digits) {
-    if (digit != '_') node->integer = node->integer * base + natural::digit_value(digit);
+    if (digit != '_') node->integer = node->integer * base + ascii::digit_value(digit);
   }
   return node;
 }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "support/ascii.h"
 #include "support/unicode.h"
 #include "support/utf8.h"
 
@@ -10,8 +11,7 @@ namespace cloche::regex {
 uint32_t number(std::string_view digits, unsigned base) {
   uint64_t value = 0;
   for (char digit : digits) {
-    unsigned worth = digit <= '9' ? digit - '0' : (digit | 0x20) - 'a' + 10;
-    value = std::min<uint64_t>(value * base + worth, UINT32_MAX);
+    value = std::min<uint64_t>(value * base + ascii::digit_value(digit), UINT32_MAX);
   }
   return static_cast<uint32_t>(value);
 }
@@ -121,11 +121,11 @@ Status Cursor::check_last_backslash() {
 }
 
 Status Cursor::add_words(Words words) {
-  constexpr std::string_view kHex = "0123456789abcdef";
   for (std::string_view word : words) {
     for (char letter : word) {
       auto byte = static_cast<uint8_t>(letter);
-      const char escaped[] = {'\\', 'x', kHex[byte >> 4], kHex[byte & 15]};
+      const char escaped[] = {'\\', 'x', ascii::kHexDigits[byte >> 4],
+                              ascii::kHexDigits[byte & 15]};
       bool plain = byte < 0x80 || alphabet_ == Alphabet::Str;
       TRY(plain ? fault_.message.add(letter) : fault_.message.append(escaped));
     }

@@ -2,6 +2,8 @@
 
 #include <iterator>
 
+#include "support/ascii.h"
+
 namespace cloche::codec {
 namespace {
 
@@ -50,9 +52,8 @@ const Encoding* find_encoding(std::string_view name) {
   size_t size = 1;
   bool separated = false;
   for (char letter : name) {
-    if (letter >= 'A' && letter <= 'Z') letter = static_cast<char>(letter - 'A' + 'a');
-    bool kept =
-        (letter >= 'a' && letter <= 'z') || (letter >= '0' && letter <= '9') || letter == '.';
+    letter = ascii::to_lower(letter);
+    bool kept = ascii::is_lower(letter) || ascii::is_digit(letter) || letter == '.';
     if (kept && separated && size > 1) key[size++] = '_';
     if (kept) key[size++] = letter;
     separated = !kept;

@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "support/ascii.h"
 #include "support/codec.h"
 #include "support/escape.h"
 #include "support/unicode.h"
@@ -153,7 +154,7 @@ struct Decoder {
   Status read_hex_escape(size_t digits, std::string_view truncated) {
     char32_t point = 0;
     for (size_t size = 2; size < 2 + digits; ++size) {
-      int digit = size < left() ? hex_digit_value(bytes[at + size]) : -1;
+      int digit = size < left() ? ascii::hex_digit_value(bytes[at + size]) : -1;
       if (digit < 0) return reject(size, truncated);
       point = point << 4 | digit;
     }

@@ -1,5 +1,6 @@
 #include "support/escape.h"
 
+#include "support/ascii.h"
 #include "support/unicode.h"
 #include "support/utf8.h"
 
@@ -7,7 +8,7 @@ namespace cloche {
 
 Status append_hex(Text& out, uint32_t number, size_t digits) {
   char* to = TRY(out.extend(digits));
-  for (; digits > 0; number >>= 4) to[--digits] = "0123456789abcdef"[number & 15];
+  for (; digits > 0; number >>= 4) to[--digits] = ascii::kHexDigits[number & 15];
   return out.meter().charge();
 }
 

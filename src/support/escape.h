@@ -7,13 +7,6 @@
 
 namespace cloche {
 
-// The value of a hexadecimal digit, or -1.
-constexpr int hex_digit_value(char digit) {
-  if (digit >= '0' && digit <= '9') return digit - '0';
-  int letter = digit | 0x20;
-  return letter >= 'a' && letter <= 'f' ? letter - 'a' + 10 : -1;
-}
-
 // Appends the last `digits` hexadecimal digits of `number`, in lower case.
 Status append_hex(Text& out, uint32_t number, size_t digits);
 

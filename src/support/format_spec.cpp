@@ -4,23 +4,11 @@
 #include <charconv>
 #include <initializer_list>
 
+#include "support/ascii.h"
 #include "support/utf8.h"
 
 namespace cloche {
 namespace {
-
-constexpr bool is_digit(char byte) { return byte >= '0' && byte <= '9'; }
-
-constexpr bool is_one_of(char32_t point, std::string_view choices) {
-  for (char choice : choices) {
-    if (point == static_cast<char32_t>(choice)) return true;
-  }
-  return false;
-}
-
-size_t count_digits(std::string_view text) {
-  return std::find_if_not(text.begin(), text.end(), is_digit) - text.begin();
-}
 
 Status add_all(Text& out, std::initializer_list<std::string_view> pieces) {
   for (std::string_view piece : pieces) TRY(out.add(piece));
@@ -90,7 +78,7 @@ class SpecParser {
     if (rest_.empty()) return false;
     size_t at = 0;
     char32_t first = utf8::next(rest_, at);
-    if (at == rest_.size() || !is_one_of(rest_[at], kAlignments)) return false;
+    if (at == rest_.size() || !ascii::is_one_of(rest_[at], kAlignments)) return false;
     spec_.fill = first;
     rest_.remove_prefix(at);
     return true;
@@ -98,7 +86,7 @@ class SpecParser {
 
   // Leaves `count` alone when no digit follows. False on overflow.
   bool read_count(int64_t& count) {
-    if (rest_.empty() || !is_digit(rest_[0])) return true;
+    if (rest_.empty() || !ascii::is_digit(rest_[0])) return true;
     auto [end, error] = std::from_chars(rest_.data(), rest_.data() + rest_.size(), count);
     rest_.remove_prefix(end - rest_.data());
     return error == std::errc();
@@ -113,11 +101,11 @@ class SpecParser {
   FormatSpec& spec_;
 };
 
-bool groups_by_four(char32_t type) { return is_one_of(type, "boxX"); }
+bool groups_by_four(char32_t type) { return ascii::is_one_of(type, "boxX"); }
 
 // The separator that the spec's type does not allow, or 0.
 char refused_separator(const FormatSpec& spec) {
-  bool allowed = spec.grouping == 0 || spec.type == 0 || is_one_of(spec.type, "deEfFgG%") ||
+  bool allowed = spec.grouping == 0 || spec.type == 0 || ascii::is_one_of(spec.type, "deEfFgG%") ||
                  (spec.grouping == '_' && groups_by_four(spec.type));
   if (!allowed) return spec.grouping;
   return spec.type == 'n' ? spec.fraction_grouping : '\0';
@@ -207,7 +195,7 @@ Status append_padded(Text& out, std::string_view body, size_t length, const Form
 NumberParts NumberParts::split(std::string_view text) {
   bool negative = text.starts_with('-');
   if (negative) text.remove_prefix(1);
-  size_t count = count_digits(text);
+  size_t count = ascii::count_digits(text);
   return {negative, {}, text.substr(0, count), text.substr(count)};
 }
 
@@ -217,7 +205,7 @@ Status append_number(Text& out, NumberParts number, const FormatSpec& spec) {
   uint64_t length = (sign != 0 ? 1 : 0) + number.prefix.size() + number.rest.size();
   std::string_view fraction;
   if (spec.fraction_grouping != 0 && number.rest.starts_with('.')) {
-    fraction = number.rest.substr(1, count_digits(number.rest.substr(1)));
+    fraction = number.rest.substr(1, ascii::count_digits(number.rest.substr(1)));
     if (!fraction.empty()) length += (fraction.size() - 1) / kFractionGroup;
   }
 

@@ -52,12 +52,6 @@ Status power(Buffer& out, View base, uint64_t exponent);
 Status power_modulo(Buffer& out, View base, View exponent, View modulus);
 Status greatest_common_divisor(Buffer& out, View left, View right);
 
-// The value of an ASCII digit or letter, or 36 for any other character.
-constexpr unsigned digit_value(char digit) {
-  if (digit >= '0' && digit <= '9') return digit - '0';
-  char letter = static_cast<char>(digit | 0x20);
-  return letter >= 'a' && letter <= 'z' ? letter - 'a' + 10 : 36;
-}
 // `digits` holds only digits of `base`, which is 2 to 36, and underscores, which are skipped.
 Status parse(Buffer& out, std::string_view digits, unsigned base);
 // Appends at least one lower-case digit. `base` is 2, 8, 10 or 16.

@@ -3,6 +3,7 @@
 #include <bit>
 #include <cmath>
 
+#include "support/ascii.h"
 #include "support/natural.h"
 
 namespace cloche::natural {
@@ -19,7 +20,7 @@ Status parse_bits(Buffer& out, std::string_view digits, unsigned bits_per_digit)
   unsigned pending_bits = 0;
   for (size_t at = digits.size(); at-- > 0;) {
     if (digits[at] == '_') continue;
-    pending |= uint64_t{digit_value(digits[at])} << pending_bits;
+    pending |= uint64_t{ascii::digit_value(digits[at])} << pending_bits;
     pending_bits += bits_per_digit;
     if (pending_bits < kLimbBits) continue;
     TRY(out.meter().charge(4));
@@ -52,7 +53,7 @@ Status append_bits(Text& out, View number, unsigned bits_per_digit) {
   char* to = TRY(out.extend(TRY(out.meter().add(count, 0))));
   while (count-- > 0) {
     if (count % kDigitsPerPiece == 0) TRY(out.meter().charge(count == 0 ? 1 : kDigitsPerPiece / 2));
-    *to++ = "0123456789abcdef"[bits_from(number, count * bits_per_digit) % (1U << bits_per_digit)];
+    *to++ = ascii::kHexDigits[bits_from(number, count * bits_per_digit) % (1U << bits_per_digit)];
   }
   return {};
 }
@@ -93,7 +94,7 @@ Status parse(Buffer& out, std::string_view digits, unsigned base) {
   for (char digit : digits) {
     if (digit == '_') continue;
     scale *= base;
-    group = group * base + digit_value(digit);
+    group = group * base + ascii::digit_value(digit);
     if (scale <= UINT32_MAX / base) continue;
     TRY(out.meter().charge(4));
     TRY(multiply_add(out, std::exchange(scale, 1), std::exchange(group, 0)));

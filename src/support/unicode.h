@@ -48,8 +48,6 @@ inline bool is_digit(char32_t point) { return has_any(point, kDigit); }
 inline bool is_numeric(char32_t point) { return has_any(point, kNumeric); }
 inline bool is_space(char32_t point) { return has_any(point, kSpace); }
 inline bool is_lower(char32_t point) { return has_any(point, kLower); }
-inline bool is_upper(char32_t point) { return has_any(point, kUpper); }
-inline bool is_title(char32_t point) { return has_any(point, kTitle); }
 inline bool is_cased(char32_t point) { return has_any(point, kCased); }
 inline bool is_case_ignorable(char32_t point) { return has_any(point, kCaseIgnorable); }
 inline bool is_mirrored(char32_t point) { return has_any(point, kMirrored); }
@@ -78,7 +76,6 @@ Mapping full_case(char32_t point, Case target);
 // The first code point of the full mapping, which is what Python's `re` compares.
 char32_t simple_case(char32_t point, Case target);
 inline char32_t to_lower(char32_t point) { return simple_case(point, Case::Lower); }
-inline char32_t to_upper(char32_t point) { return simple_case(point, Case::Upper); }
 
 enum class Form : uint8_t { NFC, NFD, NFKC, NFKD };
 

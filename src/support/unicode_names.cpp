@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <charconv>
 
+#include "support/ascii.h"
 #include "support/hangul.h"
 #include "support/unicode.h"
 
@@ -41,8 +42,7 @@ void append(Name& name, std::string_view text) {
 }
 
 void capitalize(Name& name) {
-  for (char& letter : std::span(name.letters, name.size))
-    if (letter >= 'a' && letter <= 'z') letter = static_cast<char>(letter - 'a' + 'A');
+  for (char& letter : std::span(name.letters, name.size)) letter = ascii::to_upper(letter);
 }
 
 std::string_view word(size_t rank) {

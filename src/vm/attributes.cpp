@@ -32,13 +32,6 @@ Failure raise_absent(Vm& vm, Value object, const Str& name) {
   return raise("'{}' object has no attribute '{}'", vm.type_of(object));
 }
 
-Result<Instance*> slot_holder(Vm& vm, const SlotMember& member, Value object) {
-  Instance* instance = object.as<Instance>();
-  if (instance != nullptr && instance->type().inherits(*member.owner)) return instance;
-  return vm.raise(Exc::TypeError, "descriptor '{}' for '{}' objects doesn't apply to a '{}' object",
-                  member.name, *member.owner, vm.type_of(object));
-}
-
 Failure raise_no_accessor(Vm& vm, const Property& property, Value object, const char* accessor) {
   const Str* owner = vm.type_of(object).qualified_name;
   if (property.name.is_empty() || !property.name.is<Str>()) {
@@ -168,11 +161,19 @@ Outcome store_in_module(Vm& vm, Module& module, const Str& name, Value value) {
 
 }  // namespace
 
+Result<Instance*> slot_holder(Vm& vm, const SlotMember& member, Value object) {
+  Instance* instance = object.as<Instance>();
+  if (instance != nullptr && instance->type().inherits(*member.owner)) return instance;
+  return vm.raise(Exc::TypeError, "descriptor '{}' for '{}' objects doesn't apply to a '{}' object",
+                  member.name, *member.owner, vm.type_of(object));
+}
+
 Value lookup_after(const Super& parent, const Str& name) {
   if (parent.self_type == nullptr || name.view() == "__class__") return {};
   Values mro = parent.self_type->mro->items();
   auto at = std::ranges::find(mro, Value(parent.after));
-  while (at != mro.end() && ++at != mro.end()) {
+  if (at == mro.end()) return {};
+  while (++at != mro.end()) {
     if (Dict::Entry* entry = at->as<Type>()->dict->find(name)) return entry->value;
   }
   return {};

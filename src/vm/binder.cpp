@@ -12,8 +12,6 @@ size_t self_count(const Builtin& builtin) {
                                                                                              : 1;
 }
 
-const char* plural(size_t count) { return count == 1 ? "" : "s"; }
-
 // "list.append" or "len"
 Result<Str*> qualified_name(Vm& vm, const Builtin& builtin) {
   if (builtin.owner != nullptr && builtin.role != Member::Role::Constructor) {

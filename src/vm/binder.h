@@ -31,6 +31,13 @@ struct Source {
 // bytes, bytearray and the like.
 struct BytesLike : std::string_view {};
 
+// How a value that may be empty goes to library code.
+inline Value or_missing(Value value) { return value.is_empty() ? Value::missing() : value; }
+// The leaf of a method that gives `self`.
+inline Value itself(Vm&, Value self) { return self; }
+// What a message puts after a noun that it counts.
+constexpr const char* plural(uint64_t count) { return count == 1 ? "" : "s"; }
+
 // Ties the conversion that was just asked for to the parameter at `position`.
 Failure blame_argument(Vm& vm, size_t position);
 // After a leaf has failed: hands over to guest code, if that is what it needs.

@@ -53,6 +53,11 @@ Outcome initialize(Vm& vm, Type& type, Value instance, Values arguments, const T
 
 Outcome index_of(Vm& vm, Value value);
 Outcome real_of(Vm& vm, Value value);
+// Whether its class has __iter__ or __getitem__.
+inline bool is_iterable(Vm& vm, Value value) {
+  const Type& type = vm.type_of(value);
+  return !type.slot(vm, Slot::Iter).is_empty() || !type.slot(vm, Slot::GetItem).is_empty();
+}
 Outcome source_of(Vm& vm, Value iterable);
 // A source over an iterator.
 Result<Value> as_source(Vm& vm, Value iterator);
@@ -83,6 +88,8 @@ inline bool has_default(Vm& vm, const Type& type, Slot hook) {
   Value method = type.slot(vm, hook);
   return method.is_empty() || method == vm.type(CoreType::Object).slot(vm, hook);
 }
+// `object` as an instance that has the slot, or else TypeError.
+Result<Instance*> slot_holder(Vm& vm, const SlotMember& member, Value object);
 // What `name` is in the classes that `parent` searches, not bound. Empty when there is none.
 Value lookup_after(const Super& parent, const Str& name);
 

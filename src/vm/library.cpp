@@ -14,8 +14,6 @@ std::recursive_mutex library_mutex;
 
 // --- Members ---
 
-Result<Value> return_self(Vm&, Value self) { return self; }
-
 Outcome iterator_next(Vm& vm, Value self) {
   Value iterator = unwrap(self);
   if (iterator.is<Generator>() || is_native_iterator(iterator)) {
@@ -25,7 +23,7 @@ Outcome iterator_next(Vm& vm, Value self) {
 }
 
 constexpr Member kIteratorMembers[] = {
-    method<return_self>("__iter__(self, /)"),
+    method<itself>("__iter__(self, /)"),
     method<iterator_next>("__next__(self, /)"),
 };
 

@@ -63,7 +63,7 @@ Outcome find_name(Vm& vm, Value names, const Str& name) {
   const Dict* dict = names.as<Dict>();
   if (dict == nullptr) return vm.defer("_prelude.operations.find_name"_library, {names, &name});
   Value found = dict->get(name);
-  return found.is_empty() ? Value::missing() : found;
+  return or_missing(found);
 }
 
 Result<Value> set_function_part(Vm& vm, Value target, FunctionPart part, Value value) {
@@ -100,11 +100,6 @@ Result<Value> matches_exception(Vm& vm, Value exception, Value classes) {
     matched = matched || raised.inherits(*type);
   }
   return Value::boolean(matched);
-}
-
-bool is_iterable(Vm& vm, Value value) {
-  const Type& type = vm.type_of(value);
-  return !type.slot(vm, Slot::Iter).is_empty() || !type.slot(vm, Slot::GetItem).is_empty();
 }
 
 Failure raise_unpack_count(Vm& vm, size_t wanted, size_t found, bool is_exact) {

@@ -88,8 +88,6 @@ class ParameterBinder {
     return {};
   }
 
-  static const char* plural(size_t count) { return count == 1 ? "" : "s"; }
-
   [[gnu::cold]] Failure unexpected(const Tuple& names, const Str& keyword) {
     Text misplaced(vm_.meter());
     for (size_t i = 0; i < shape_.positional_only; ++i) {

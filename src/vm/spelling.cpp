@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "support/ascii.h"
 #include "vm/internal.h"
 
 namespace cloche {
@@ -9,8 +10,7 @@ constexpr size_t kLongestName = 40;
 constexpr size_t kEditCost = 2;
 
 size_t substitution_cost(char left, char right) {
-  auto lower = [](char letter) { return letter >= 'A' && letter <= 'Z' ? letter + 32 : letter; };
-  return left == right ? 0 : lower(left) == lower(right) ? 1 : kEditCost;
+  return left == right ? 0 : ascii::to_lower(left) == ascii::to_lower(right) ? 1 : kEditCost;
 }
 
 // Levenshtein's, where a change of case costs half.

@@ -31,7 +31,8 @@ def spans(match):
 SCOPE = {
     **{each.__name__: each for each in (csv, datetime, io, json, math, operator, re, zoneinfo)},
     **{each.__name__: each for each in (then, within, spans, decimal.Decimal)},
-    **{"inf": math.inf, "nan": math.nan},
+    "inf": math.inf,
+    "nan": math.nan,
 }
 
 

@@ -149,9 +149,10 @@ TEST_CASE_FIXTURE(Fixture, "a host can take slices and interrupt") {
   host.wish = Host::Poll::Yield;
   session.start("n = 0\nwhile True: n += 1");
   REQUIRE(session.advance() == Progress::Yielded);
-  int64_t first = *session.get("n").as_int();
+  std::optional<int64_t> first = session.get("n").as_int();
+  REQUIRE(first.has_value());
   REQUIRE(session.advance() == Progress::Yielded);
-  CHECK(*session.get("n").as_int() > first);
+  CHECK(session.get("n").as_int() > first);
   session.interrupt();
   CHECK(session.advance() == Progress::Stopped);
   CHECK(session.stopped_by() == Stop::Interrupt);

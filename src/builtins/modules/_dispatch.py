@@ -1,5 +1,7 @@
 """How functools.singledispatch chooses among implementations."""
 
+from _classes import Union
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
@@ -9,7 +11,7 @@ def _classes_of(annotation: object) -> tuple[type, ...] | None:
     """The classes that a class or a union of classes stands for. Otherwise None."""
     if isinstance(annotation, type):
         return (annotation,)
-    if isinstance(annotation, type(int | str)):
+    if isinstance(annotation, Union):
         members = annotation.__args__
         if all(isinstance(member, type) for member in members):
             return members
@@ -31,7 +33,7 @@ def _annotated_classes(function: Callable) -> tuple[type, ...]:
         annotation = get_type_hints(function)[name]
         classes = _classes_of(annotation)
     if classes is None:
-        is_union = isinstance(annotation, type(int | str))
+        is_union = isinstance(annotation, Union)
         fault = "not all arguments are classes" if is_union else "is not a class"
         raise TypeError(f"Invalid annotation for {name!r}. {annotation!r} {fault}.")
     return classes

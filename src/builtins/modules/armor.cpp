@@ -2,7 +2,7 @@
 #include <array>
 
 #include "builtins/types/numbers.h"
-#include "support/escape.h"
+#include "support/ascii.h"
 #include "support/pieces.h"
 #include "vm/binder.h"
 
@@ -41,7 +41,7 @@ Status for_each_byte(Vm& vm, std::string_view bytes, auto step) {
 
 // The byte that two hexadecimal digits stand for, or -1.
 int hex_pair_value(const char* digits) {
-  int high = hex_digit_value(digits[0]), low = hex_digit_value(digits[1]);
+  int high = ascii::hex_digit_value(digits[0]), low = ascii::hex_digit_value(digits[1]);
   return high < 0 || low < 0 ? -1 : high << 4 | low;
 }
 
@@ -142,8 +142,8 @@ Result<Str*> encode_percent(Vm& vm, BytesLike data, BytesLike safe) {
   Text out(vm.meter());
   TRY(for_each_byte(vm, data, [&](uint8_t byte) {
     if (is_kept[byte]) return out.add(static_cast<char>(byte));
-    constexpr std::string_view kDigits = "0123456789ABCDEF";
-    const char escape[] = {'%', kDigits[byte >> 4], kDigits[byte & 15]};
+    const char escape[] = {'%', ascii::kUpperHexDigits[byte >> 4],
+                           ascii::kUpperHexDigits[byte & 15]};
     return out.append(escape);
   }));
   return Str::make(vm, out.view(), out.size());

@@ -2,6 +2,7 @@
 #include "builtins/types/classes.h"
 
 #include "builtins/library.h"
+#include "builtins/types/mapping_proxy.h"
 #include "builtins/types/union.h"
 
 namespace cloche {
@@ -28,7 +29,7 @@ bool instances_have_dict(Vm&, const Type& type) { return type.instances_have_dic
 
 Value own_attribute(Vm&, const Type& type, const Str& name) {
   Value value = type.dict->get(name);
-  return value.is_empty() ? Value::missing() : value;
+  return or_missing(value);
 }
 
 Result<Dict*> own_attributes(Vm& vm, const Type& type) { return type.dict->copy(vm); }
@@ -38,7 +39,7 @@ Status set_own_attribute(Vm& vm, Type& type, const Str& name, Value value) {
 }
 
 Value pending_annotations(Vm&, const Function& function) {
-  return function.annotations.is_empty() ? Value::missing() : function.annotations;
+  return or_missing(function.annotations);
 }
 
 Status remember_annotations(Vm& vm, Function& function, Value annotations) {
@@ -79,6 +80,8 @@ constexpr Member kMembers[] = {
     function<calling_line>("calling_line()"),
     function<is_building>("is_building()"),
     function<Union::make>("make_union(options, /)"),
+    in_prelude(Member::Role::Function, "generic_alias(cls, item, /)",
+               "_prelude.generic.alias"_library),
     exported(Union::kType, "Union"),
     exported(kAsyncGeneratorType, "AsyncGeneratorType"),
     exported(kBuiltinFunctionType, "BuiltinFunctionType"),
@@ -88,6 +91,7 @@ constexpr Member kMembers[] = {
     exported(kFunctionType, "FunctionType"),
     exported(kGeneratorType, "GeneratorType"),
     exported(kGetterType, "GetSetDescriptorType"),
+    exported(kMappingProxyType, "MappingProxyType"),
     exported(kMethodType, "MethodType"),
     exported(kModuleType, "ModuleType"),
     exported(kSlotMemberType, "MemberDescriptorType"),

@@ -1,5 +1,6 @@
 """Shallow and deep copies of any object."""
 
+from _classes import MethodType
 from _core import MISSING
 from _plain_data import deep_copy
 
@@ -17,7 +18,6 @@ _ATOMIC = frozenset(
 )
 _IMMUTABLE = _ATOMIC | {tuple, frozenset, slice, super}
 _COPY_THEMSELVES = frozenset({list, dict, set, bytearray})
-_METHOD = type((lambda: None).__get__(0))
 
 
 def copy[T](x: T) -> T:
@@ -57,8 +57,8 @@ def deepcopy[T](x: T, memo: dict | None = None) -> T:
 
     if cls is tuple:
         result = _copy_tuple(x, memo)
-    elif cls is _METHOD:
-        result = _METHOD(x.__func__, deepcopy(x.__self__, memo))
+    elif cls is MethodType:
+        result = MethodType(x.__func__, deepcopy(x.__self__, memo))
     elif isinstance(x, type):
         result = x
     else:

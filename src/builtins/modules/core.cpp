@@ -7,8 +7,6 @@
 namespace cloche {
 namespace {
 
-Value or_missing(Value value) { return value.is_empty() ? Value::missing() : value; }
-
 Value missing(Vm&) { return Value::missing(); }
 
 Result<Dict*> state(Vm& vm, Value owner) {

@@ -3,6 +3,7 @@
 import _csv
 from _csv import Parser, format_record
 
+from _classes import generic_alias
 from _core import MISSING, state
 
 TYPE_CHECKING = False
@@ -220,7 +221,7 @@ def _reusable(names: Iterable | None) -> Sequence | None:
 class DictReader:
     """An iterator over records as dicts. Without `fieldnames`, the first record has the keys."""
 
-    __class_getitem__ = classmethod(type(list[int]))
+    __class_getitem__ = classmethod(generic_alias)
 
     def __init__(
         self,
@@ -270,7 +271,7 @@ class DictReader:
 class DictWriter:
     """Writes dicts as records, with their values in the order of `fieldnames`."""
 
-    __class_getitem__ = classmethod(type(list[int]))
+    __class_getitem__ = classmethod(generic_alias)
 
     def __init__(
         self,

@@ -1,6 +1,7 @@
 // _digests: what hashlib and hmac are made of.
 #include <algorithm>
 
+#include "support/ascii.h"
 #include "support/digest.h"
 #include "support/pieces.h"
 #include "vm/binder.h"
@@ -58,7 +59,7 @@ Result<Str*> hash_hexdigest(Vm& vm, const Hash& self, std::optional<int64_t> len
   char* to = out->writable();
   TRY(in_pieces(vm.meter(), raw.view(), [&](std::string_view piece) {
     for (uint8_t byte : piece) {
-      for (int digit : {byte >> 4, byte & 15}) *to++ = "0123456789abcdef"[digit];
+      for (int digit : {byte >> 4, byte & 15}) *to++ = ascii::kHexDigits[digit];
     }
     return Status{};
   }));

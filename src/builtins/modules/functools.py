@@ -2,7 +2,8 @@
 
 from _functools import Cache, Partial, Placeholder, bind_to_instance, cache_statistics, reduce
 
-from _core import enter_repr, leave_repr, lookup
+from _classes import MappingProxyType, generic_alias
+from _core import lookup
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -67,18 +68,10 @@ def wraps(
 
 
 def _describe_partial(self: partial | partialmethod) -> str:
-    if not enter_repr(self):
-        return "..."
-    try:
-        parts = [repr(argument) for argument in (self.func, *self.args)]
-        parts += [f"{name}={value!r}" for name, value in self.keywords.items()]
-    finally:
-        leave_repr(self)
-    return f"{type(self).__module__}.{type(self).__qualname__}({', '.join(parts)})"
+    from _prelude.wording import call_repr
 
-
-def _subscript(cls: type, parameters: object) -> object:
-    return type(list[int])(cls, parameters)
+    name = f"{type(self).__module__}.{type(self).__qualname__}"
+    return call_repr(self, name, (self.func, *self.args), self.keywords, "...")
 
 
 def _is_abstract(function: Callable) -> bool:
@@ -113,7 +106,7 @@ class partialmethod:
     """A method with some of the arguments after `self` given in advance."""
 
     __repr__ = _describe_partial
-    __class_getitem__ = classmethod(_subscript)
+    __class_getitem__ = classmethod(generic_alias)
 
     def __init__(self, func: Callable, /, *args: object, **keywords: object) -> None:
         if not callable(func) and not hasattr(func, "__get__"):
@@ -187,7 +180,7 @@ def cache(user_function: Callable, /) -> _lru_cache_wrapper:
 class cached_property:
     """A property that is computed once, and is then an ordinary attribute of the instance."""
 
-    __class_getitem__ = classmethod(_subscript)
+    __class_getitem__ = classmethod(generic_alias)
 
     def __init__(self, func: Callable) -> None:
         self.func = func
@@ -317,14 +310,14 @@ def singledispatch(func: Callable) -> Callable:
 
     wrapper.register = registry.register
     wrapper.dispatch = dispatch
-    wrapper.registry = type(type.__dict__)(registry.functions)
+    wrapper.registry = MappingProxyType(registry.functions)
     return update_wrapper(wrapper, func)
 
 
 class singledispatchmethod:
     """singledispatch() for a method, by the class of the argument after `self`."""
 
-    __class_getitem__ = classmethod(_subscript)
+    __class_getitem__ = classmethod(generic_alias)
 
     def __init__(self, func: Callable) -> None:
         if not callable(func) and not hasattr(func, "__get__"):

@@ -1,5 +1,7 @@
 """Topological sorting."""
 
+from _classes import generic_alias
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Hashable, Iterator
@@ -14,7 +16,7 @@ class CycleError(ValueError):
 class TopologicalSorter:
     """Hands out the nodes of a graph, each after all that it depends on."""
 
-    __class_getitem__ = classmethod(type(list[int]))
+    __class_getitem__ = classmethod(generic_alias)
 
     def __init__(self, graph: dict | None = None) -> None:
         self._dependents: dict[object, list] = {}

@@ -4,9 +4,6 @@
 namespace cloche {
 namespace {
 
-Value to_exact_int(Vm&, Integer number) { return number.value; }
-double to_exact_float(Vm&, double number) { return number; }
-
 // (type, precision, alternate, no_negative_zero), with "" and -1 for what was not given.
 Result<Tuple*> parse_spec(Vm& vm, const Str& text, const Str& type_name) {
   FormatSpec spec = TRY(parse_number_spec(vm, text.view(), type_name.view()));
@@ -26,8 +23,6 @@ Result<Str*> lay_out(Vm& vm, const Str& number, const Str& spec_text) {
 }
 
 constexpr Member kMembers[] = {
-    function<to_exact_int>("index(number, /)"),
-    function<to_exact_float>("real(number, /)"),
     function<int_max_str_digits>("get_int_max_str_digits()"),
     function<set_int_max_str_digits>("set_int_max_str_digits(maxdigits)"),
     function<parse_spec>("parse_spec(spec, type_name, /)"),

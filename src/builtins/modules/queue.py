@@ -7,6 +7,7 @@ out, and one without is an error.
 from collections import deque
 from heapq import heappop, heappush
 
+from _classes import generic_alias
 from _core import hint
 
 __all__ = ["Empty", "Full", "LifoQueue", "PriorityQueue", "Queue", "ShutDown", "SimpleQueue"]
@@ -47,7 +48,7 @@ def _wait_in_vain(call: str, block: bool, timeout: float | None) -> None:
 class Queue:
     """First in, first out. A subclass sets the order with _init, _qsize, _put and _get."""
 
-    __class_getitem__ = classmethod(type(list[int]))
+    __class_getitem__ = classmethod(generic_alias)
 
     def __init__(self, maxsize: int = 0) -> None:
         self.maxsize = maxsize
@@ -144,7 +145,7 @@ class PriorityQueue(Queue):
 class SimpleQueue:
     """First in, first out, with no bound and no count of tasks."""
 
-    __class_getitem__ = classmethod(type(list[int]))
+    __class_getitem__ = classmethod(generic_alias)
 
     def __init__(self) -> None:
         self._items = Queue()

@@ -6,8 +6,8 @@ That fixes each algorithm, down to the order in which it draws and rounds.
 import _random
 from math import acos, cos, exp, floor, isfinite, lgamma, log, log2, pi, sin, sqrt, tau
 
+from _core import index_of
 from _host import entropy
-from _numeric import index
 from _prelude.random import seeded
 
 TYPE_CHECKING = False
@@ -87,7 +87,7 @@ def _distinct_positions(generator: Random, size: int, count: int) -> list[int]:
         raise ValueError("Sample larger than population or is negative")
     draw = generator.randrange
     # A small population is dealt like a deck. From a large one, repeats are drawn again.
-    largest_deck = 21 + (4 ** -(-(3 * index(count) - 1).bit_length() // 2) if count > 5 else 0)
+    largest_deck = 21 + (4 ** -(-(3 * index_of(count) - 1).bit_length() // 2) if count > 5 else 0)
     if size <= largest_deck:
         deck = list(range(size))
         dealt = []

@@ -5,6 +5,7 @@
 #include "builtins/modules/packing.h"
 #include "builtins/types/containers.h"
 #include "builtins/types/number_methods.h"
+#include "support/ascii.h"
 
 namespace cloche {
 namespace {
@@ -81,7 +82,7 @@ Result<Extent> read_format(Vm& vm, Format format, Visit visit) {
     if (is_among(text[at], " \t\n\r\f\v")) continue;
     uint64_t count = 0;
     size_t start = at;
-    for (; at < text.size() && text[at] >= '0' && text[at] <= '9'; ++at) {
+    for (; at < text.size() && ascii::is_digit(text[at]); ++at) {
       count = count * 10 + static_cast<uint64_t>(text[at] - '0');
       if (count > kLargest) return vm.raise(kError, "total struct size too long");
     }

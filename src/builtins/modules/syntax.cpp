@@ -1,15 +1,10 @@
 // _syntax: the intrinsics that compiled code calls often. compiler/intrinsics.h lists them all.
-#include "vm/binder.h"
+#include "vm/internal.h"
 
 namespace cloche {
 namespace {
 
 // --- Unpacking ---
-
-bool is_iterable(Vm& vm, Value value) {
-  const Type& type = vm.type_of(value);
-  return !type.slot(vm, Slot::Iter).is_empty() || !type.slot(vm, Slot::GetItem).is_empty();
-}
 
 Status extend_list(Vm& vm, List& list, Value iterable) {
   if (!is_iterable(vm, iterable))
@@ -148,7 +143,7 @@ Result<Tuple*> pattern_attributes(Vm& vm, const Type& type, int64_t positional,
   int64_t allowed = names != nullptr ? names->size : matches_itself(type) ? 1 : 0;
   if (positional > allowed) {
     return vm.raise(Exc::TypeError, "{}() accepts {} positional sub-pattern{} ({} given)", type,
-                    allowed, allowed == 1 ? "" : "s", positional);
+                    allowed, plural(allowed), positional);
   }
   auto count = static_cast<size_t>(positional);
   Tuple* all = TRY(Tuple::allocate(vm, count + keywords.size));

@@ -4,6 +4,7 @@ import sys
 
 from _core import MISSING
 from _prelude import tracebacks
+from _prelude.wording import class_name
 from _system import caller
 
 TYPE_CHECKING = False
@@ -190,7 +191,7 @@ class TracebackException:
         compact: bool = False,
     ) -> None:
         self.exc_type = exc_type
-        self.exc_type_str = tracebacks.class_name(exc_type)
+        self.exc_type_str = class_name(exc_type)
         self.stack = extract_tb(exc_traceback, limit)
         self._error = exc_value
         self._traceback = exc_traceback

@@ -8,6 +8,7 @@ from _classes import (
     FunctionType,
     GeneratorType,
     GetSetDescriptorType,
+    MappingProxyType,
     MemberDescriptorType,
     MethodDescriptorType,
     MethodType,
@@ -15,10 +16,10 @@ from _classes import (
     TracebackType,
 )
 from _classes import Union as UnionType
-from _core import enter_repr, leave_repr
 from _generators import make_awaitable
 from _prelude.classes import build_class, prepare, resolve_bases
 from _prelude.generic import GenericAlias, NoneType
+from _prelude.wording import call_repr
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -63,7 +64,6 @@ ClassMethodDescriptorType = WrapperDescriptorType = MethodDescriptorType
 CodeType = type(compile("", "<types>", "exec"))
 EllipsisType = type(...)
 LambdaType = FunctionType
-MappingProxyType = type(type.__dict__)
 NotImplementedType = type(NotImplemented)
 
 
@@ -76,13 +76,7 @@ class SimpleNamespace:
 
     def __repr__(self) -> str:
         name = "namespace" if type(self) is SimpleNamespace else type(self).__name__
-        if not enter_repr(self):
-            return f"{name}(...)"
-        try:
-            fields = [f"{key}={value!r}" for key, value in self.__dict__.items()]
-        finally:
-            leave_repr(self)
-        return f"{name}({', '.join(fields)})"
+        return call_repr(self, name, (), self.__dict__, f"{name}(...)")
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, SimpleNamespace):

@@ -4,7 +4,6 @@ from _typing.forms import (
     Annotated,
     Concatenate,
     Generic,
-    Joinable,
     Literal,
     Optional,
     Unpack,
@@ -16,38 +15,23 @@ from _typing.forms import (
 )
 
 from _classes import Union, calling_line, calling_module
-from _core import no_attribute, state
-from _prelude.generic import NoneType
+from _core import import_module, no_attribute, state
+from _prelude.generic import Joinable, NoneType
 
-_VARIABLES = [
-    "AnyStr",
-    "BinaryIO",
-    "ForwardRef",
-    "IO",
-    "NoDefault",
-    "ParamSpec",
-    "ParamSpecArgs",
-    "ParamSpecKwargs",
-    "TextIO",
-    "TypeAliasType",
-    "TypeVar",
-    "TypeVarTuple",
-]
-_PROTOCOLS = [
-    "Protocol",
-    "SupportsAbs",
-    "SupportsBytes",
-    "SupportsComplex",
-    "SupportsFloat",
-    "SupportsIndex",
-    "SupportsInt",
-    "SupportsRound",
-    "get_protocol_members",
-    "is_protocol",
-    "runtime_checkable",
-]
-_RECORDS = ["NamedTuple", "TypedDict", "is_typeddict"]
-_HINTS = ["get_type_hints"]
+# These names are loaded on first use, from the module that stands before them.
+_LATE_NAMES = {
+    name: f"_typing.{module}"
+    for module, names in {
+        "variables": """AnyStr BinaryIO ForwardRef IO NoDefault ParamSpec ParamSpecArgs
+            ParamSpecKwargs TextIO TypeAliasType TypeVar TypeVarTuple""",
+        "protocols": """Protocol SupportsAbs SupportsBytes SupportsComplex SupportsFloat
+            SupportsIndex SupportsInt SupportsRound get_protocol_members is_protocol
+            runtime_checkable""",
+        "records": "NamedTuple TypedDict is_typeddict",
+        "hints": "get_type_hints",
+    }.items()
+    for name in names.split()
+}
 
 __all__ = [  # noqa: PLE0604
     "AbstractSet",
@@ -125,25 +109,14 @@ __all__ = [  # noqa: PLE0604
     "overload",
     "override",
     "reveal_type",
-    *_VARIABLES,
-    *_PROTOCOLS,
-    *_RECORDS,
-    *_HINTS,
+    *_LATE_NAMES,
 ]
 
 
 def __getattr__(name: str) -> object:
-    if name in _VARIABLES:
-        import _typing.variables as part
-    elif name in _PROTOCOLS:
-        import _typing.protocols as part
-    elif name in _RECORDS:
-        import _typing.records as part
-    elif name in _HINTS:
-        import _typing.hints as part
-    else:
+    if name not in _LATE_NAMES:
         raise no_attribute("typing", name)
-    return getattr(part, name)
+    return getattr(import_module(_LATE_NAMES[name]), name)
 
 
 TYPE_CHECKING = False

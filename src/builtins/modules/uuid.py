@@ -1,6 +1,6 @@
 """Universally unique identifiers, as RFC 9562 defines them."""
 
-from _core import state
+from _core import no_attribute, state
 from _digests import md5, sha1
 from _host import entropy, now
 
@@ -49,7 +49,7 @@ def __getattr__(name: str) -> object:
         from _uuid_safety import SafeUUID
 
         return SafeUUID
-    raise AttributeError(f"module 'uuid' has no attribute {name!r}")
+    raise no_attribute("uuid", name)
 
 
 def _swap_byte_order(data: bytes) -> bytes:

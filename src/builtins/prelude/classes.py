@@ -96,12 +96,13 @@ def construct(cls: type, /, *args: object, **kwargs: object) -> object:
 
 
 def refuse_abstract(cls: type) -> None:
+    from _prelude.wording import plural
+
     names = sorted(cls.__abstractmethods__)
-    plural = "s" if len(names) > 1 else ""
     listed = "', '".join(names)
     raise TypeError(
         f"Can't instantiate abstract class {cls.__name__} "
-        f"without an implementation for abstract method{plural} '{listed}'"
+        f"without an implementation for abstract {plural(len(names), 'method')} '{listed}'"
     )
 
 

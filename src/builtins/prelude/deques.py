@@ -3,7 +3,7 @@
 from _collections import deque
 
 from _core import unwrap
-from _prelude.sequences import join_reprs
+from _prelude.wording import join_reprs
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -2,8 +2,8 @@
 
 from _containers import empty_set_for
 from _core import MISSING
-from _prelude.sequences import join_reprs
 from _prelude.sets import none_in
+from _prelude.wording import join_reprs
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -1,6 +1,7 @@
 """The methods of BaseExceptionGroup."""
 
 from _exceptions import assign_detail
+from _prelude.wording import plural
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -42,7 +43,7 @@ def new(cls: type, args: tuple, keywords: dict | None) -> BaseExceptionGroup:
 
 def describe(self: BaseExceptionGroup) -> str:
     count = len(self.exceptions)
-    return f"{self.message} ({count} sub-exception{'s' if count > 1 else ''})"
+    return f"{self.message} ({count} {plural(count, 'sub-exception')})"
 
 
 def represent(self: BaseExceptionGroup) -> str:

@@ -1,13 +1,13 @@
 """A type that is named by a string, to be looked up later."""
 
-from _prelude.generic import union_of
+from _prelude.generic import Joinable
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Mapping
 
 
-class ForwardRef:
+class ForwardRef(Joinable):
     __module__ = "annotationlib"
     __slots__ = ("__forward_arg__", "__forward_module__")
 
@@ -39,12 +39,6 @@ class ForwardRef:
 
     def __hash__(self) -> int:
         return hash((self.__forward_arg__, self.__forward_module__))
-
-    def __or__(self, other: object) -> object:
-        return union_of((self, other))
-
-    def __ror__(self, other: object) -> object:
-        return union_of((other, self))
 
     def __repr__(self) -> str:
         module = "" if self.__forward_module__ is None else f", module={self.__forward_module__!r}"

@@ -221,6 +221,18 @@ def union_of(options: Iterable) -> object:
     return flat[0] if len(flat) == 1 else make_union(tuple(flat))
 
 
+class Joinable:
+    """Something that `|` makes a union of."""
+
+    __slots__ = ()
+
+    def __or__(self, other: object) -> object:
+        return union_of((self, other))
+
+    def __ror__(self, other: object) -> object:
+        return union_of((other, self))
+
+
 def either(left: object, right: object) -> object:
     """`left | right`, where one of them is a class, an alias or a union."""
     if type(left) is not Union and type(right) is not Union:

@@ -4,6 +4,7 @@ import builtins
 
 from _core import MISSING
 from _host import Handle
+from _prelude.wording import plural
 from _system import clues, has_module, module_names, names_in_scope
 
 TYPE_CHECKING = False
@@ -116,7 +117,7 @@ def describe_keys(mapping: dict) -> str:
         return "That dict is empty."
     others = dict.__len__(mapping) - len(shown)
     more = f" and {others} more" if others else ""
-    return f"That dict has the key{'s' if len(shown) > 1 else ''} {', '.join(shown)}{more}."
+    return f"That dict has the {plural(len(shown), 'key')} {', '.join(shown)}{more}."
 
 
 def key_hint(key: object, mapping: object) -> str:

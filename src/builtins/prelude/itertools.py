@@ -6,9 +6,8 @@ parameter for that purpose, which starts as None.
 """
 
 import itertools
-from operator import index
 
-from _core import MISSING, adapt, source
+from _core import MISSING, adapt, index_of, source
 from _itertools import Grouper
 
 TYPE_CHECKING = False
@@ -78,7 +77,7 @@ def zip_longest(sources: list[Iterator | None], active: int, filler: object) -> 
 
 
 def product_of_guests(iterables: tuple[Iterable, ...], repeat: int) -> Iterator[tuple]:
-    return itertools.product(*[tuple(iterable) for iterable in iterables], repeat=index(repeat))
+    return itertools.product(*[tuple(iterable) for iterable in iterables], repeat=index_of(repeat))
 
 
 def accumulate(
@@ -237,7 +236,7 @@ class _tee:
 
 
 def tee(iterable: Iterable, copies: int) -> tuple[_tee, ...]:
-    copies = index(copies)
+    copies = index_of(copies)
     if copies < 0:
         raise ValueError("n must be >= 0")
     if not copies:

@@ -56,17 +56,13 @@ def write(
     except RecursionError:
         raise  # a note for each level would bury the message
     except BaseException as error:
+        from _prelude.wording import class_name
+
         for container, *key in reversed(writer.trail()):
             part = f"item {key[0]!r}" if key else "object"
-            error.add_note(f"when serializing {_qualified_name(type(container))} {part}")
+            error.add_note(f"when serializing {class_name(type(container))} {part}")
         raise
     return text
-
-
-def _qualified_name(cls: type) -> str:
-    if cls.__module__ in ("builtins", "__main__"):
-        return cls.__qualname__
-    return f"{cls.__module__}.{cls.__qualname__}"
 
 
 def not_serializable(value: object) -> None:

@@ -2,27 +2,27 @@
 
 import math
 
-from _numeric import index, real
+from _core import index_of, real_of
 
 
 def fsum(terms: list) -> float:
-    return math.fsum([real(term) for term in terms])
+    return math.fsum([real_of(term) for term in terms])
 
 
 def hypot(coordinates: tuple) -> float:
-    return math.hypot(*[real(coordinate) for coordinate in coordinates])
+    return math.hypot(*[real_of(coordinate) for coordinate in coordinates])
 
 
 def dist(p: list, q: list) -> float:
-    return math.dist([real(x) for x in p], [real(x) for x in q])
+    return math.dist([real_of(x) for x in p], [real_of(x) for x in q])
 
 
 def gcd(integers: tuple) -> int:
-    return math.gcd(*[index(number) for number in integers])
+    return math.gcd(*[index_of(number) for number in integers])
 
 
 def lcm(integers: tuple) -> int:
-    return math.lcm(*[index(number) for number in integers])
+    return math.lcm(*[index_of(number) for number in integers])
 
 
 def add_products(total: object, p: list, q: list, start: int) -> object:

@@ -1,8 +1,7 @@
 """The parts of the operator module that run guest code."""
 
-from operator import index
-
-from _core import MISSING, enter_repr, leave_repr, special_method
+from _core import MISSING, index_of, special_method
+from _prelude.wording import call_repr
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -11,14 +10,7 @@ if TYPE_CHECKING:
 
 def describe(getter: Callable, arguments: tuple, keywords: dict | None) -> str:
     name = f"operator.{type(getter).__name__}"
-    if not enter_repr(getter):
-        return f"{name}(...)"
-    try:
-        parts = [repr(argument) for argument in arguments]
-        parts += [f"{keyword}={value!r}" for keyword, value in (keywords or {}).items()]
-    finally:
-        leave_repr(getter)
-    return f"{name}({', '.join(parts)})"
+    return call_repr(getter, name, arguments, keywords or {}, f"{name}(...)")
 
 
 def get_items(container: Sequence | Mapping, keys: tuple) -> tuple:
@@ -43,7 +35,7 @@ def count_of(items: Iterable, wanted: object) -> int:
     return sum(1 for item in items if item is wanted or item == wanted)
 
 
-def index_of(items: Iterable, wanted: object) -> int:
+def position_of(items: Iterable, wanted: object) -> int:
     for position, item in enumerate(items):
         if item is wanted or item == wanted:
             return position
@@ -51,7 +43,7 @@ def index_of(items: Iterable, wanted: object) -> int:
 
 
 def length_hint(target: object, default: int) -> int:
-    default = index(default)
+    default = index_of(default)
     try:
         return len(target)
     except TypeError:

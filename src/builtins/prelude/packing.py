@@ -2,7 +2,7 @@
 
 from array import array
 
-from _core import unwrap
+from _core import index_of, unwrap
 
 CONVERTERS = {"?": bool, "e": float, "f": float, "d": float, "F": complex, "D": complex}
 
@@ -12,7 +12,7 @@ def convert_value(values: tuple, place: tuple[int, str]) -> tuple:
     index, code = place
     convert = CONVERTERS.get(code)
     value = values[index]
-    converted = range(value).stop if convert is None else convert(value)
+    converted = index_of(value) if convert is None else convert(value)
     return (*values[:index], converted, *values[index + 1 :])
 
 

@@ -2,8 +2,8 @@
 
 import _random
 
+from _core import index_of
 from _host import entropy
-from _numeric import index
 
 _SEED_BYTES = 32
 
@@ -35,14 +35,14 @@ def _below_from_floats(generator: _random.Random, limit: int) -> int:
 
 
 def randrange(generator: _random.Random, start: int, stop: int | None, step: int) -> int:
-    start = index(start)
+    start = index_of(start)
     if stop is None:
         if step != 1:
             raise TypeError("Missing a non-None stop argument")
         if start <= 0:
             raise ValueError("empty range for randrange()")
         return below(generator, start)
-    stop, step = index(stop), index(step)
+    stop, step = index_of(stop), index_of(step)
     if step == 0:
         raise ValueError("zero step for randrange()")
     count = -((start - stop) // step)
@@ -53,7 +53,7 @@ def randrange(generator: _random.Random, start: int, stop: int | None, step: int
 
 
 def randint(generator: _random.Random, low: int, high: int) -> int:
-    low, high = index(low), index(high)
+    low, high = index_of(low), index_of(high)
     if high < low:
         raise ValueError(f"empty range in randint({low}, {high})")
     return low + below(generator, high - low + 1)

@@ -4,7 +4,8 @@ That code may change the sequence, so these hold nothing but iterators and check
 """
 
 from _containers import EQUAL, NOT_EQUAL, combine_hashes, compare_by
-from _core import MISSING, enter_repr, leave_repr, unwrap
+from _core import MISSING, unwrap
+from _prelude.wording import join_reprs
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -22,16 +23,6 @@ def compare(left: list, right: list, op: int) -> object:
 
 def hash_tuple(self: tuple) -> int:
     return combine_hashes([hash(item) for item in unwrap(self)])
-
-
-def join_reprs(container: object, items: list, opening: str, closing: str, again: str) -> str:
-    """The reprs of `items` between brackets, or `again` for a container inside itself."""
-    if not enter_repr(container):
-        return again
-    try:
-        return opening + ", ".join([repr(item) for item in items]) + closing
-    finally:
-        leave_repr(container)
 
 
 def represent(self: list | tuple) -> str:

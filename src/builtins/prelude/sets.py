@@ -6,7 +6,7 @@ works on a plain set, which `like` turns into a frozenset at the end.
 
 from _containers import EQUAL, NOT_EQUAL, compare_by, freeze_set, move_set, reserve_set, tidy_set
 from _core import unwrap
-from _prelude.sequences import join_reprs
+from _prelude.wording import join_reprs
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -72,10 +72,11 @@ def _context_names(is_async: bool) -> tuple:
 
 
 def _refuse_manager(cls: type, missed: str, is_async: bool) -> TypeError:
+    from _prelude.wording import class_name
+
     kind, other_kind = ("asynchronous ", "") if is_async else ("", "asynchronous ")
-    module = "" if cls.__module__ in ("builtins", "__main__") else f"{cls.__module__}."
     message = (
-        f"'{module}{cls.__qualname__}' object does not support the {kind}context manager protocol "
+        f"'{class_name(cls)}' object does not support the {kind}context manager protocol "
         f"(missed {missed} method)"
     )
     if all(lookup(cls, name) is not MISSING for name in _context_names(not is_async)):

@@ -1,6 +1,6 @@
 """The slow paths of str, bytes and print, for values that need guest code."""
 
-from _core import MISSING, special_method, unwrap
+from _core import MISSING, index_of, special_method, unwrap
 from _text import parse_braces, parse_field_name, percent_finish, percent_requests
 
 TYPE_CHECKING = False
@@ -49,8 +49,7 @@ def to_bytes(value: object) -> bytes:
 
 
 def indices(items: list, _context: None) -> list[int]:
-    # A range takes its bound through __index__.
-    return [range(item).stop for item in items]
+    return [index_of(item) for item in items]
 
 
 def percent(pattern: str | bytes, values: object) -> str | bytes:
@@ -80,7 +79,7 @@ def _percent_answer(conversion: str, value: object, is_text: bool) -> object:
         return float(value)
     if conversion in "diu" and _has(value, "__int__"):
         return int(value)
-    return range(value).stop if _has(value, "__index__") else value
+    return index_of(value) if _has(value, "__index__") else value
 
 
 def convert_field(value: object, conversion: str | None) -> object:

@@ -1,5 +1,6 @@
 """Exceptions as text, laid out as CPython does. Each function gives whole lines or runs of them."""
 
+from _prelude.wording import class_name, plural
 from _system import frames
 
 TYPE_CHECKING = False
@@ -14,8 +15,8 @@ WIDEST_GROUP = 15
 DEEPEST_GROUP = 10
 
 
-def plural(count: int, noun: str) -> str:
-    return f"{count} more {noun}{'' if count == 1 else 's'}"
+def more(count: int, noun: str) -> str:
+    return f"{count} more {plural(count, noun)}"
 
 
 def safely(convert: Callable[[object], str], value: object, what: str) -> str:
@@ -53,7 +54,7 @@ def format_entries(entries: list) -> list[str]:
     for entry in [*entries, None]:
         if entry != previous:
             if repeats > MOST_REPEATS:
-                times = plural(repeats - MOST_REPEATS, "time")
+                times = more(repeats - MOST_REPEATS, "time")
                 pieces.append(f"  [Previous line repeated {times}]\n")
             previous, repeats = entry, 0
         repeats += 1
@@ -62,13 +63,6 @@ def format_entries(entries: list) -> list[str]:
             place = f'  File "{filename}", line {line}, in {function}\n'
             pieces.append(f"{place}    {text}\n" if text else place)
     return pieces
-
-
-def class_name(cls: type) -> str:
-    module = cls.__module__
-    return (
-        cls.__qualname__ if module in ("builtins", "__main__") else f"{module}.{cls.__qualname__}"
-    )
 
 
 def message_of(error: BaseException) -> str:
@@ -174,7 +168,7 @@ class Printer:
             self.add_history(member, depth + 1)
         if len(members) > WIDEST_GROUP:
             self.pieces.append(f"{indent}  +{rule} ... {rule}\n")
-            self.add([f"and {plural(len(members) - WIDEST_GROUP, 'exception')}\n"], depth + 1)
+            self.add([f"and {more(len(members) - WIDEST_GROUP, 'exception')}\n"], depth + 1)
         # One rule closes all the groups that end here.
         closing = "+" + "-" * 36 + "\n"
         if self.pieces[-1].lstrip() != closing:

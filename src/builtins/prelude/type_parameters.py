@@ -2,7 +2,7 @@
 
 from _core import is_frozen
 from _prelude.classes import build_class
-from _prelude.generic import GenericAlias, as_type, union_of
+from _prelude.generic import GenericAlias, Joinable, as_type
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -44,14 +44,8 @@ def _lazy(slot: str) -> property:
     return property(get)
 
 
-class _Named:
+class _Named(Joinable):
     """Stands for a type under a name."""
-
-    def __or__(self, other: object) -> object:
-        return union_of((self, other))
-
-    def __ror__(self, other: object) -> object:
-        return union_of((other, self))
 
     def __repr__(self) -> str:
         return self.__name__

@@ -1,6 +1,7 @@
 // The bytes type, and the methods that it shares with bytearray alone.
 #include "builtins/types/strings/encoding.h"
 #include "builtins/types/strings/subject.h"
+#include "support/ascii.h"
 #include "support/escape.h"
 
 namespace cloche {
@@ -57,13 +58,13 @@ Outcome fromhex(Vm& vm, Value type, Value source) {
     TRY(vm.charge());
     at = TRY(skip_forwards(vm.meter(), text, at, unicode::kSpace));
     if (at == text.bytes.size()) break;
-    int high = hex_digit_value(text.bytes[at]);
+    int high = ascii::hex_digit_value(text.bytes[at]);
     if (high < 0) return refuse(at);
     if (at + 1 == text.bytes.size()) {
       return vm.raise(Exc::ValueError,
                       "fromhex() arg must contain an even number of hexadecimal digits");
     }
-    int low = hex_digit_value(text.bytes[at + 1]);
+    int low = ascii::hex_digit_value(text.bytes[at + 1]);
     if (low < 0) return refuse(at + 1);
     TRY(out.add(static_cast<char>(high << 4 | low)));
   }

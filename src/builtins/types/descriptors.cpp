@@ -1,6 +1,7 @@
 // property, classmethod, staticmethod, the members of __slots__, and super.
 #include "builtins/library.h"
 #include "builtins/types/callables.h"
+#include "vm/internal.h"
 
 namespace cloche {
 namespace {
@@ -179,22 +180,18 @@ constexpr Member kStaticMethodMembers[] = {
 
 // --- The members of __slots__ ---
 
-Result<Instance*> slot_holder(Vm& vm, const SlotMember& self, Value instance) {
-  Instance* holder = instance.as<Instance>();
-  if (holder == nullptr || !holder->type().inherits(*self.owner))
-    return vm.raise(Exc::TypeError,
-                    "descriptor '{}' for '{}' objects doesn't apply to a '{}' object", self.name,
-                    *self.owner, vm.type_of(instance));
+Result<Instance*> writable_holder(Vm& vm, const SlotMember& self, Value instance) {
+  Instance* holder = TRY(slot_holder(vm, self, instance));
   TRY(vm.check_writable(*holder));
   return holder;
 }
 
 Status slot_set(Vm& vm, const SlotMember& self, Value instance, Value value) {
-  return TRY(slot_holder(vm, self, instance))->set(vm, *self.key, value);
+  return TRY(writable_holder(vm, self, instance))->set(vm, *self.key, value);
 }
 
 Status slot_delete(Vm& vm, const SlotMember& self, Value instance) {
-  Instance* holder = TRY(slot_holder(vm, self, instance));
+  Instance* holder = TRY(writable_holder(vm, self, instance));
   if (TRY(holder->remove(vm, *self.key))) return {};
   return vm.raise(Exc::AttributeError, "{}", self.name);
 }

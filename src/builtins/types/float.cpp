@@ -5,6 +5,7 @@
 
 #include "builtins/library.h"
 #include "builtins/types/number_methods.h"
+#include "support/ascii.h"
 
 namespace cloche {
 namespace {
@@ -187,21 +188,15 @@ Result<Str*> float_hex(Vm& vm, SelfFloat self) {
   int exponent = (biased == 0 ? 1 : biased) - 1023;
   char fraction[kFractionBits / 4];
   for (size_t at = sizeof fraction; at-- > 0; bits >>= 4)
-    fraction[at] = "0123456789abcdef"[bits % 16];
+    fraction[at] = ascii::kHexDigits[bits % 16];
   return vm.format_message("{}0x{}.{}p{}{}", {self.value < 0 ? "-" : "", biased == 0 ? 0 : 1,
                                               std::string_view(fraction, sizeof fraction),
                                               exponent < 0 ? "" : "+", exponent});
 }
 
-bool take_sign(std::string_view& text) {
-  bool negative = text.starts_with('-');
-  if (negative || text.starts_with('+')) text.remove_prefix(1);
-  return negative;
-}
-
 Result<std::string_view> take_digits(Vm& vm, std::string_view& text, unsigned base) {
   size_t count = 0;
-  for (; count < text.size() && natural::digit_value(text[count]) < base; ++count) TRY(vm.charge());
+  for (; count < text.size() && ascii::digit_value(text[count]) < base; ++count) TRY(vm.charge());
   return std::exchange(text, text.substr(count)).substr(0, count);
 }
 
@@ -211,7 +206,7 @@ Result<double> parse_hex(Vm& vm, std::string_view text) {
   double number = 0;
   if (text.find_first_of("nN") != std::string_view::npos && float_text::parse(text, number))
     return number;
-  bool negative = take_sign(text);
+  bool negative = ascii::take_sign(text);
   if (text.starts_with("0x") || text.starts_with("0X")) text.remove_prefix(2);
   Text digits(vm.meter());
   TRY(digits.add(TRY(take_digits(vm, text, 16))));
@@ -225,7 +220,7 @@ Result<double> parse_hex(Vm& vm, std::string_view text) {
   bool is_complete = !digits.empty();
   if (text.starts_with('p') || text.starts_with('P')) {
     text.remove_prefix(1);
-    int sign = take_sign(text) ? -1 : 1;
+    int sign = ascii::take_sign(text) ? -1 : 1;
     std::string_view power = TRY(take_digits(vm, text, 10));
     int64_t magnitude = kHugeExponent;
     std::from_chars(power.data(), power.data() + power.size(), magnitude);

@@ -80,8 +80,6 @@ Result<Str*> repr(Vm& vm, Resumable self) {
        TRY(address_of(vm, self.generator))});
 }
 
-Value itself(Vm&, Value self) { return self; }
-
 Result<CoroutineWrapper*> coroutine_await(Vm& vm, Resumable self) {
   CoroutineWrapper* wrapper = TRY(vm.make<CoroutineWrapper>());
   wrapper->coroutine = self.generator;

@@ -3,6 +3,7 @@
 #include <charconv>
 
 #include "builtins/types/number_methods.h"
+#include "support/ascii.h"
 #include "support/unicode.h"
 #include "support/utf8.h"
 
@@ -15,7 +16,6 @@ constexpr Str* kDigitLimitKey = "int_max_str_digits"_s;
 constexpr size_t kCharactersPerCharge = 1024;
 
 constexpr bool is_space(char byte) { return byte == ' ' || (byte >= '\t' && byte <= '\r'); }
-constexpr bool is_digit(char byte) { return byte >= '0' && byte <= '9'; }
 
 // For a loop that handles the character at `position`.
 Status charge_scan(Meter& meter, size_t position) {
@@ -49,7 +49,7 @@ Result<size_t> count_digits(Meter& meter, std::string_view text, unsigned base) 
   bool after_digit = false;
   for (size_t at = 0; at < text.size(); ++at) {
     TRY(charge_scan(meter, at));
-    bool is_digit_of_base = natural::digit_value(text[at]) < base;
+    bool is_digit_of_base = ascii::digit_value(text[at]) < base;
     if (!is_digit_of_base && !(after_digit && text[at] == '_')) return size_t{0};
     after_digit = is_digit_of_base;
     if (after_digit) ++count;
@@ -135,8 +135,8 @@ Result<std::string_view> without_underscores(std::string_view text, Text& scratc
     TRY(charge_scan(scratch.meter(), at));
     if (text[at] != '_') {
       TRY(scratch.add(text[at]));
-    } else if (at == 0 || at + 1 == text.size() || !is_digit(text[at - 1]) ||
-               !is_digit(text[at + 1])) {
+    } else if (at == 0 || at + 1 == text.size() || !ascii::is_digit(text[at - 1]) ||
+               !ascii::is_digit(text[at + 1])) {
       return std::string_view();
     }
   }
@@ -258,7 +258,7 @@ Status write_formatted_int(Vm& vm, Text& out, Value number, const FormatSpec& sp
   Text digits(vm.meter());
   TRY(write_digits(vm, digits, number, base));
   if (spec.type == 'X') {
-    for (char& digit : digits) digit = static_cast<char>(digit >= 'a' ? digit - 'a' + 'A' : digit);
+    for (char& digit : digits) digit = ascii::to_upper(digit);
   }
   const char prefix[] = {'0', static_cast<char>(spec.type)};
   size_t prefix_size = spec.alternate && base != 10 ? 2 : 0;

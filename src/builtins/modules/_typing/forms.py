@@ -4,6 +4,7 @@ from _classes import Union, own_attribute
 from _core import MISSING
 from _prelude.generic import (
     GenericAlias,
+    Joinable,
     as_tuple,
     as_type,
     callable_repr,
@@ -33,18 +34,6 @@ def checked(argument: object, complaint: str) -> object:
     if type(argument) is tuple:
         raise TypeError(f"{complaint} Got {argument!r}.")
     return as_type(argument)
-
-
-class Joinable:
-    """Something that `|` makes a union of."""
-
-    __slots__ = ()
-
-    def __or__(self, other: object) -> object:
-        return union_of((self, other))
-
-    def __ror__(self, other: object) -> object:
-        return union_of((other, self))
 
 
 class _SpecialForm(Joinable):

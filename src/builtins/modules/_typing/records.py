@@ -39,9 +39,11 @@ def _defaults_of(fields: list, namespace: dict) -> list:
         if field in namespace:
             defaulted.append(field)
         elif defaulted:
+            from _prelude.wording import plural
+
             raise TypeError(
                 f"Non-default namedtuple field {field} cannot follow default "
-                f"field{'s' if len(defaulted) > 1 else ''} {', '.join(defaulted)}"
+                f"{plural(len(defaulted), 'field')} {', '.join(defaulted)}"
             )
     return [namespace[field] for field in defaulted]
 

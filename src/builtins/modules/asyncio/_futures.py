@@ -2,6 +2,7 @@
 
 from asyncio.exceptions import CancelledError, InvalidStateError
 
+from _classes import generic_alias
 from _core import hint, state
 from _host import cell_state
 
@@ -58,8 +59,7 @@ class Future:
         self._state = PENDING
         self._callbacks = []
 
-    def __class_getitem__(cls, item: object) -> object:
-        return type(list[int])(cls, item)
+    __class_getitem__ = classmethod(generic_alias)
 
     def _describe(self) -> list[str]:
         if self._state is not FINISHED:

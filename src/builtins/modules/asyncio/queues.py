@@ -4,6 +4,8 @@ from _collections import deque
 from asyncio._waiters import Waiters
 from heapq import heappop, heappush
 
+from _classes import generic_alias
+
 __all__ = ["LifoQueue", "PriorityQueue", "Queue", "QueueEmpty", "QueueFull", "QueueShutDown"]
 
 
@@ -40,8 +42,7 @@ class Queue:
     def _get(self) -> object:
         return self._queue.popleft()
 
-    def __class_getitem__(cls, item: object) -> object:
-        return type(list[int])(cls, item)
+    __class_getitem__ = classmethod(generic_alias)
 
     def _status(self) -> str:
         items = f" _queue={list(self._queue)!r}" if self._queue else ""

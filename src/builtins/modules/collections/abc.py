@@ -4,6 +4,7 @@ from _collections import deque
 from abc import ABCMeta, abstractmethod
 from array import array
 
+from _classes import MappingProxyType
 from _core import MISSING
 from _prelude.generic import GenericAlias, callable_repr, flatten_signature, specialize
 from _prelude.structure import recognized_by
@@ -635,7 +636,7 @@ for _abstract, _classes in {
     Buffer: (bytes, bytearray, array),
     Set: (frozenset,),
     MutableSet: (set,),
-    Mapping: (type(type.__dict__),),
+    Mapping: (MappingProxyType,),
     MutableMapping: (dict,),
     KeysView: (type({}.keys()),),
     ItemsView: (type({}.items()),),

@@ -1,6 +1,12 @@
 """Fields, and finding them in a class's annotations."""
 
-from _classes import MemberDescriptorType, own_attribute, own_attributes
+from _classes import (
+    MappingProxyType,
+    MemberDescriptorType,
+    generic_alias,
+    own_attribute,
+    own_attributes,
+)
 from _core import MISSING as ABSENT
 from _core import lookup, special_method
 from _prelude.annotations import evaluate_leniently, sources
@@ -11,8 +17,7 @@ if TYPE_CHECKING:
 
 __name__ = "dataclasses"
 
-_MappingProxy = type(type.__dict__)
-_NO_METADATA = _MappingProxy({})
+_NO_METADATA = MappingProxyType({})
 
 
 class _MISSING_TYPE:
@@ -90,7 +95,7 @@ class Field:
         self.repr = repr
         self.hash = hash
         self.compare = compare
-        self.metadata = _NO_METADATA if metadata is None else _MappingProxy(metadata)
+        self.metadata = _NO_METADATA if metadata is None else MappingProxyType(metadata)
         self.kw_only = kw_only
         self.doc = doc
 
@@ -103,8 +108,7 @@ class Field:
         if hook is not ABSENT:
             hook(owner, name)
 
-    def __class_getitem__(cls, item: object) -> object:
-        return type(list[int])(cls, item)
+    __class_getitem__ = classmethod(generic_alias)
 
 
 def field(

@@ -2,6 +2,7 @@
 #include <charconv>
 
 #include "builtins/modules/datetime/text.h"
+#include "support/ascii.h"
 #include "support/utf8.h"
 
 namespace cloche::dates {
@@ -42,8 +43,6 @@ Status write_clock(Text& out, ClockTime clock, size_t precision, std::string_vie
                                     : write_number(out, clock.microsecond, 6);
 }
 
-bool is_digit(char character) { return character >= '0' && character <= '9'; }
-
 // Each of these takes what it reads off the front of `rest`.
 
 bool skip(std::string_view& rest, char wanted) {
@@ -56,7 +55,7 @@ bool read_digits(std::string_view& rest, size_t count, int64_t& number) {
   if (rest.size() < count) return false;
   number = 0;
   for (char digit : rest.substr(0, count)) {
-    if (!is_digit(digit)) return false;
+    if (!ascii::is_digit(digit)) return false;
     number = number * 10 + (digit - '0');
   }
   rest.remove_prefix(count);
@@ -93,12 +92,13 @@ size_t date_size(std::string_view text) {
   if (text.size() <= 7) return text.size();
   if (text[4] == '-') {
     if (text[5] != 'W') return 10;
-    bool has_day = text.size() > 8 && text[8] == '-' && (text.size() <= 10 || !is_digit(text[10]));
+    bool has_day =
+        text.size() > 8 && text[8] == '-' && (text.size() <= 10 || !ascii::is_digit(text[10]));
     return has_day ? 10 : 8;
   }
   if (text[4] != 'W') return 8;
   size_t end = 7;
-  while (end < text.size() && is_digit(text[end])) ++end;
+  while (end < text.size() && ascii::is_digit(text[end])) ++end;
   return end < 9 ? end : 7 + end % 2;
 }
 

@@ -1,6 +1,7 @@
 // strptime(). A format becomes a list of tokens, which are matched with backtracking, since "%H%M"
 // must read "930". No directive may come twice, and that bounds the depth of the search.
 #include "builtins/modules/datetime/text.h"
+#include "support/ascii.h"
 #include "support/unicode.h"
 #include "support/utf8.h"
 
@@ -98,14 +99,6 @@ std::string_view expansion_of(char letter) {
   }
 }
 
-bool is_digit(char character) { return character >= '0' && character <= '9'; }
-
-size_t count_digits(std::string_view text, size_t most) {
-  size_t count = 0;
-  while (count < most && count < text.size() && is_digit(text[count])) ++count;
-  return count;
-}
-
 int number_in(std::string_view digits) {
   int number = 0;
   for (char digit : digits) number = number * 10 + (digit - '0');
@@ -126,10 +119,9 @@ size_t count_space(std::string_view text) {
 }
 
 bool starts_with_any_case(std::string_view text, std::string_view word) {
-  auto lower = [](char byte) { return byte >= 'A' && byte <= 'Z' ? byte | 0x20 : byte; };
   if (text.size() < word.size()) return false;
   for (size_t at = 0; at < word.size(); ++at) {
-    if (lower(text[at]) != lower(word[at])) return false;
+    if (ascii::to_lower(text[at]) != ascii::to_lower(word[at])) return false;
   }
   return true;
 }
@@ -137,7 +129,7 @@ bool starts_with_any_case(std::string_view text, std::string_view word) {
 // The size of ":30" or "30" at the front, or 0.
 size_t count_sexagesimal(std::string_view text) {
   size_t colon = text.starts_with(':') ? 1 : 0;
-  return count_digits(text.substr(colon), 2) == 2 && text[colon] <= '5' ? colon + 2 : 0;
+  return ascii::count_digits(text.substr(colon), 2) == 2 && text[colon] <= '5' ? colon + 2 : 0;
 }
 
 struct Token {
@@ -255,7 +247,7 @@ class Parser {
     if (NumberForm form = number_form(token.letter); form.most_digits > 0) {
       size_t space = form.may_have_space && rest.starts_with(' ') ? 1 : 0;
       std::string_view digits = rest.substr(space);
-      size_t count = count_digits(digits, space > 0 ? 1 : form.most_digits);
+      size_t count = ascii::count_digits(digits, space > 0 ? 1 : form.most_digits);
       for (; count >= form.fewest_digits; --count) {
         int number = number_in(digits.substr(0, count));
         if (number < form.lowest || number > form.highest) continue;
@@ -275,13 +267,13 @@ class Parser {
 
     if (rest.starts_with('Z')) return attempt(1, 0);
     if (!rest.starts_with('+') && !rest.starts_with('-')) return false;
-    if (count_digits(rest.substr(1), 2) < 2) return false;
+    if (ascii::count_digits(rest.substr(1), 2) < 2) return false;
     size_t minutes_end = 3 + count_sexagesimal(rest.substr(3));
     if (minutes_end == 3) return false;
     size_t seconds_end = minutes_end + count_sexagesimal(rest.substr(minutes_end));
     if (seconds_end > minutes_end) {
       bool has_point = rest.substr(seconds_end).starts_with('.');
-      size_t count = has_point ? count_digits(rest.substr(seconds_end + 1), 6) : 0;
+      size_t count = has_point ? ascii::count_digits(rest.substr(seconds_end + 1), 6) : 0;
       for (; count > 0; --count) {
         if (TRY(attempt(seconds_end + 1 + count, 0))) return true;
       }
@@ -405,12 +397,12 @@ class Parser {
   }
 
   // Week 1 starts on the year's first Sunday for %U, and on its first Monday for %W.
-  int64_t day_of_year_by_week(int64_t year) const {
-    int shift = week_->letter == 'U' ? 1 : 0;
+  static int64_t day_of_year_by_week(int64_t year, const Token& week, int weekday) {
+    int shift = week.letter == 'U' ? 1 : 0;
     int first = (weekday_of(ordinal_of(year, 1, 1)) + shift) % 7;
-    int wanted = (*weekday_ + shift) % 7;
-    if (week_->number == 0) return 1 + wanted - first;
-    return 1 + (7 - first) % 7 + 7 * (week_->number - 1) + wanted;
+    int wanted = (weekday + shift) % 7;
+    if (week.number == 0) return 1 + wanted - first;
+    return 1 + (7 - first) % 7 + 7 * (week.number - 1) + wanted;
   }
 
   Status settle_date() {
@@ -420,11 +412,11 @@ class Parser {
     int64_t year = year_.value_or(borrows_year ? 1904 : 1900);
     if (day_of_year_ || (week_ && weekday_)) {
       TRY(checked_date(vm_, year, 1, 1));
-      int64_t day = day_of_year_ ? *day_of_year_ : day_of_year_by_week(year);
+      int64_t day = day_of_year_ ? *day_of_year_ : day_of_year_by_week(year, *week_, *weekday_);
       date = CivilDate::from_ordinal(ordinal_of(year, 1, day));
       year = date.year;
       if (day > 0) day_of_year_ = day;
-    } else if (has('G')) {
+    } else if (has('G') && weekday_) {
       date = TRY(checked_iso_date(vm_, iso_year_, iso_week_, *weekday_ + 1));
       year = date.year;
     }

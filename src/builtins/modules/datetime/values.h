@@ -91,9 +91,6 @@ Result<T*> make_moment(Vm& vm, const Reading& reading) {
 // Microseconds east of UTC; nothing for a naive value.
 using Offset = std::optional<int64_t>;
 
-// What utcoffset() gives for a time or datetime. Asks for a conversion of `moment` when its tzinfo
-// is a guest's.
-Result<Offset> utc_offset(Vm& vm, Value moment);
 // The key of a zoneinfo.ZoneInfo, or null.
 const Str* zone_key(Value zone);
 

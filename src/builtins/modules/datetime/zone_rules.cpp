@@ -1,5 +1,6 @@
 #include "builtins/modules/datetime/zone_rules.h"
 
+#include "support/ascii.h"
 #include "support/utf8.h"
 
 namespace cloche::dates {
@@ -147,7 +148,7 @@ class TzifReader {
   Result<int32_t> read_number(int32_t lowest, int32_t highest) {
     int32_t number = 0;
     size_t size = 0;
-    for (; size < 3 && size < rest_.size() && rest_[size] >= '0' && rest_[size] <= '9'; ++size) {
+    for (; size < 3 && size < rest_.size() && ascii::is_digit(rest_[size]); ++size) {
       number = number * 10 + (rest_[size] - '0');
     }
     if (size == 0 || number < lowest || number > highest) return malformed();

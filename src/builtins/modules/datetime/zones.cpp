@@ -296,12 +296,6 @@ Result<Value> with_answer(Vm& vm, Value argument, int64_t question, Value answer
   return consulted;
 }
 
-Result<Offset> utc_offset(Vm& vm, Value moment) {
-  Subject subject = Subject::of<DateTime>(moment);
-  if (subject.moment == nullptr) subject = Subject::of<Time>(moment);
-  return subject.moment != nullptr ? subject.ask(vm) : Offset();
-}
-
 const Str* zone_key(Value zone) {
   const RuleZone* rules = unwrap(zone).as<RuleZone>();
   return rules != nullptr ? unwrap(rules->key).as<Str>() : nullptr;

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "builtins/modules/decimal/calculation.h"
+#include "support/ascii.h"
 
 namespace cloche::decimals {
 namespace {
@@ -17,19 +18,9 @@ struct Reading {
 
 constexpr Reading kMalformed{{.form = Form::QuietNan}, kConversionSyntax};
 
-constexpr bool is_digit(char byte) { return byte >= '0' && byte <= '9'; }
-
-bool take_sign(std::string_view& text) {
-  bool negative = text.starts_with('-');
-  if (negative || text.starts_with('+')) text.remove_prefix(1);
-  return negative;
-}
-
 std::string_view take_digits(std::string_view& text) {
-  size_t count = 0;
-  while (count < text.size() && is_digit(text[count])) ++count;
-  std::string_view digits = text.substr(0, count);
-  text.remove_prefix(count);
+  std::string_view digits = text.substr(0, ascii::count_digits(text));
+  text.remove_prefix(digits.size());
   return digits;
 }
 
@@ -71,7 +62,7 @@ Result<Reading> read_special(Vm& vm, std::string_view text, bool negative) {
 
 Result<Reading> read_ascii(Vm& vm, std::string_view text) {
   TRY(vm.charge(text.size() / 4));
-  bool negative = take_sign(text);
+  bool negative = ascii::take_sign(text);
   std::string_view whole = take_digits(text);
   std::string_view fraction;
   if (text.starts_with('.')) {
@@ -83,7 +74,7 @@ Result<Reading> read_ascii(Vm& vm, std::string_view text) {
   }
   int64_t exponent = 0;
   if (take_word(text, "e")) {
-    bool is_small = take_sign(text);
+    bool is_small = ascii::take_sign(text);
     std::string_view digits = take_digits(text);
     if (digits.empty()) return kMalformed;
     for (char digit : digits) {

@@ -118,7 +118,6 @@ bool has_property(Vm&, const Decimal& self) {
 
 bool is_nonzero(Vm&, const Decimal& self) { return !self.number.is_zero(); }
 bool is_canonical(Vm&, const Decimal&) { return true; }
-Value itself(Vm&, Value self) { return self; }
 Value deep_copy(Vm&, Value self, Value) { return self; }
 
 template <int64_t kValue>

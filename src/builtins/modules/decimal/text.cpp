@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <charconv>
 
+#include "support/ascii.h"
 #include "support/utf8.h"
 
 namespace cloche::decimals {
@@ -89,19 +90,15 @@ Result<Layout> round_for(Vm& vm, Number& number, char type, int64_t precision, R
   return Layout{.shown_exponent = shown, .has_exponent = true, .least_places = precision};
 }
 
-bool is_one_of(char32_t point, std::string_view choices) {
-  return point < 0x80 && choices.find(static_cast<char>(point)) != std::string_view::npos;
-}
-
 // The size of the fill and alignment with which `spec` starts.
 size_t alignment_size(std::string_view spec) {
   if (spec.empty()) return 0;
   size_t second = 0;
   char32_t first = utf8::next(spec, second);
-  if (second < spec.size() && is_one_of(static_cast<uint8_t>(spec[second]), "<>^=")) {
+  if (second < spec.size() && ascii::is_one_of(static_cast<uint8_t>(spec[second]), "<>^=")) {
     return second + 1;
   }
-  return is_one_of(first, "<>^=") ? 1 : 0;
+  return ascii::is_one_of(first, "<>^=") ? 1 : 0;
 }
 
 }  // namespace
@@ -130,7 +127,7 @@ Status write_formatted(Vm& vm, Text& out, Number number, std::string_view text,
   size_t aligned = alignment_size(text);
   size_t width_at = text.find_first_not_of("+- z#", aligned);
   bool pads_with_zeros = width_at != text.npos && text[width_at] == '0';
-  if (!is_valid || !is_one_of(spec.type, "eEfFgGnN%") || (pads_with_zeros && aligned != 0) ||
+  if (!is_valid || !ascii::is_one_of(spec.type, "eEfFgGnN%") || (pads_with_zeros && aligned != 0) ||
       spec.precision > kMaxPrecision) {
     return vm.raise(Exc::ValueError, "invalid format string");
   }

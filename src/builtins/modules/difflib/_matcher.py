@@ -2,6 +2,7 @@
 
 from collections import Counter, namedtuple
 
+from _classes import generic_alias
 from _matching import longest_run
 
 TYPE_CHECKING = False
@@ -33,8 +34,7 @@ class SequenceMatcher:
         self.a = self.b = None
         self.set_seqs(a, b)
 
-    def __class_getitem__(cls, item: object) -> object:
-        return type(list[int])(cls, item)
+    __class_getitem__ = classmethod(generic_alias)
 
     def set_seqs(self, a: Sequence, b: Sequence) -> None:
         self.set_seq1(a)

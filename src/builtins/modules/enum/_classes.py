@@ -6,7 +6,13 @@ that reading either runs no code. For the same reason members keep the hash of `
 
 from enum._body import EnumDict, split_names
 
-from _classes import calling_module, own_attribute, own_attributes, set_own_attribute
+from _classes import (
+    MappingProxyType,
+    calling_module,
+    own_attribute,
+    own_attributes,
+    set_own_attribute,
+)
 from _core import MISSING, lookup
 
 TYPE_CHECKING = False
@@ -16,7 +22,6 @@ if TYPE_CHECKING:
 __name__ = "enum"
 
 _Property = property
-_MappingProxy = type(type.__dict__)
 _store = object.__setattr__
 
 
@@ -337,7 +342,7 @@ class EnumType(type):
 
     @_Property
     def __members__(cls) -> Mapping:
-        return _MappingProxy(cls._member_map_)
+        return MappingProxyType(cls._member_map_)
 
     def __repr__(cls) -> str:
         return f"<{'flag' if cls._operators_ else 'enum'} {cls.__name__!r}>"

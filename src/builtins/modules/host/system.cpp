@@ -5,8 +5,6 @@ namespace cloche {
 
 namespace {
 
-Value or_missing(Value value) { return value.is_empty() ? Value::missing() : value; }
-
 Result<uint32_t> system_write(Vm& vm, bool is_error, const Str& text) {
   TRY(vm.write(is_error ? Stream::Stderr : Stream::Stdout, text.view()));
   return text.length;

@@ -3,7 +3,7 @@
 
 #include "builtins/modules/json/json.h"
 #include "builtins/types/numbers.h"
-#include "support/escape.h"
+#include "support/ascii.h"
 #include "support/float_text.h"
 #include "support/scan.h"
 #include "support/utf8.h"
@@ -14,7 +14,7 @@ namespace {
 constexpr ByteTable kIsUnescaped([](unsigned byte) {
   return byte >= ' ' && byte != '"' && byte != '\\';
 });
-constexpr auto kIsDigit = [](char byte) { return byte >= '0' && byte <= '9'; };
+constexpr auto kIsDigit = [](char byte) { return ascii::is_digit(byte); };
 constexpr auto kIsSpace = [](char byte) {
   return byte == ' ' || byte == '\n' || byte == '\r' || byte == '\t';
 };
@@ -347,7 +347,7 @@ class Reader {
   Result<char32_t> read_code_unit() {
     char32_t unit = 0;
     for (size_t ahead = 2; ahead < 6; ++ahead) {
-      int digit = hex_digit_value(peek(ahead));
+      int digit = ascii::hex_digit_value(peek(ahead));
       if (digit < 0) return fail("Invalid \\uXXXX escape"_s, at_ + 1);
       unit = unit << 4 | digit;
     }

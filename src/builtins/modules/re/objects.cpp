@@ -15,7 +15,6 @@ Status write_name(Vm& vm, Text& out, std::string_view name, bool is_str) {
   return out.add(literal.view().substr(1));
 }
 
-Value itself(Vm&, Value self) { return self; }
 Value itself_deeply(Vm&, Value self, Value /*memo*/) { return self; }
 
 constexpr Member kCopyMembers[] = {
