@@ -1,4 +1,3 @@
-# ruff: noqa: B023, BLE001
 import ast
 
 

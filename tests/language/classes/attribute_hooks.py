@@ -1,4 +1,3 @@
-# ruff: noqa: BLE001
 def show(source):
     try:
         print(source, "->", repr(eval(source)))

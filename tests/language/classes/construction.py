@@ -1,4 +1,4 @@
-# ruff: noqa: BLE001, PLE0101
+# ruff: noqa: PLE0101
 def show(source):
     try:
         print(source, "->", repr(eval(source)))

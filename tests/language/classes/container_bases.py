@@ -1,4 +1,4 @@
-# ruff: noqa: BLE001, SIM905
+# ruff: noqa: SIM905
 from collections import abc
 
 

@@ -1,4 +1,4 @@
-# ruff: noqa: BLE001, F821, RUF012, S102
+# ruff: noqa: F821
 def show(source):
     try:
         print(source, "->", repr(eval(source)))

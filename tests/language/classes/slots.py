@@ -1,4 +1,4 @@
-# ruff: noqa: BLE001, RUF023
+# ruff: noqa: RUF023
 def show(source):
     try:
         print(source, "->", repr(eval(source)))

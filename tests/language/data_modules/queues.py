@@ -16,5 +16,5 @@ for attempt in (
 ):
     try:
         print(attempt())
-    except Exception as error:  # noqa: BLE001
+    except Exception as error:
         print(type(error).__name__, error)

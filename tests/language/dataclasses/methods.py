@@ -1,4 +1,3 @@
-# ruff: noqa: BLE001
 import copy
 import dataclasses as dc
 import pprint

@@ -1,4 +1,3 @@
-# ruff: noqa: BLE001, UP031
 import dataclasses
 import enum
 import json

@@ -1,4 +1,4 @@
-# ruff: noqa: BLE001, PIE796, RUF012
+# ruff: noqa: PIE796
 import copy
 import enum
 import json

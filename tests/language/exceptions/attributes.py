@@ -1,4 +1,3 @@
-# ruff: noqa: BLE001, S102
 def show(source):
     try:
         print(source, "->", repr(eval(source)))

@@ -1,4 +1,4 @@
-# ruff: noqa: B018, BLE001
+# ruff: noqa: B018
 def show(source):
     try:
         print(source, "->", repr(eval(source)))

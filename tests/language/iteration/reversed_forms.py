@@ -2,7 +2,7 @@ def show(*actions):
     for action in actions:
         try:
             print(repr(action()))
-        except Exception as error:  # noqa: BLE001
+        except Exception as error:
             print(f"{type(error).__name__}: {error}")
 
 

@@ -1,4 +1,4 @@
-# ruff: noqa: BLE001, LOG015
+# ruff: noqa: LOG015
 import io
 import logging
 import sys

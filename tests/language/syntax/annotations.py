@@ -37,4 +37,4 @@ def enclosing(kind):
 print(sorted(function.__annotations__.items()))
 print(Later.__annotations__, Later.method.__annotations__, enclosing(str).__annotations__)
 
-# ruff: noqa: B018, F841, UP037
+# ruff: noqa: B018, F841

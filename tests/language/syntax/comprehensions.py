@@ -23,4 +23,4 @@ lazy = (print("item", n) for n in (print("iterable") or [1]))
 print("made", lazy.__name__)
 list(lazy)
 
-# ruff: noqa: B023, C400, RUF012
+# ruff: noqa: C400

@@ -36,4 +36,3 @@ try:
 except TypeError as error:
     print(error)
 
-# ruff: noqa: BLE001

@@ -9,4 +9,4 @@ print(f"""{
 }
 {text:{"*"}^{5}}""")
 
-# ruff: noqa: F541, PLC3002
+# ruff: noqa: F541

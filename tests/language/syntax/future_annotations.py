@@ -19,4 +19,4 @@ class Record:
 
 print(function.__annotations__, Record.__annotations__)
 
-# ruff: noqa: F821, UP037
+# ruff: noqa: F821

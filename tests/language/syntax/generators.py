@@ -16,4 +16,3 @@ running = outer()
 print(next(running), running.send("sent"), next(running), running.send("a"))
 print(list(running), list((lambda: (yield 5))()))
 
-# ruff: noqa: PLC3002

@@ -14,4 +14,4 @@ for source in ("from . import x", "import missing_module"):
     except ImportError as error:
         print(type(error).__name__, error)
 
-# ruff: noqa: I001, S102
+# ruff: noqa: I001

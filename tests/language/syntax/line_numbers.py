@@ -34,4 +34,3 @@ def cleanup():
 
 print([line_of(each) for each in (chained, call, operand, cleanup)])
 
-# ruff: noqa: BLE001

@@ -10,4 +10,3 @@ print(eval(" + ".join(["n"] * 1000)), eval("' a '" + ".strip()" * 1000))
 branches = "".join(f"elif n == {index}: print({index})\n" for index in range(900, 0, -1))
 exec("if n == 0: pass\n" + branches)
 
-# ruff: noqa: S102

@@ -32,4 +32,3 @@ for pattern in ("Point(a, b, c)", "Point(a, x=b)", "describe()", "object(a)"):
     except TypeError as error:
         print(error)
 
-# ruff: noqa: S102

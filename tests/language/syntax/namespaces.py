@@ -7,4 +7,3 @@ try:
 except NameError as error:
     print(error)
 
-# ruff: noqa: S102

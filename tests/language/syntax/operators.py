@@ -8,4 +8,4 @@ for name in ("+", "-", "*", "/", "//", "%", "**", "<<", ">>", "&", "|", "^"):
     exec(f"x {name}= 3", scope)
     print(name, scope["x"])
 
-# ruff: noqa: S102, SIM223
+# ruff: noqa: SIM223

@@ -15,4 +15,4 @@ for source in [
     except TypeError as error:
         print(error)
 
-# ruff: noqa: B026, PIE804, PLC3002
+# ruff: noqa: B026, PIE804

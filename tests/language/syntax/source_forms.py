@@ -9,4 +9,3 @@ for source in [
 ]:
     exec(source)
 
-# ruff: noqa: S102

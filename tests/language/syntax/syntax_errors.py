@@ -109,4 +109,3 @@ for source in SOURCES.strip().split("\n"):
     else:
         print(f"{source!r}: accepted")
 
-# ruff: noqa: S102

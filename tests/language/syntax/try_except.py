@@ -33,4 +33,4 @@ except NameError as error:
     print(repr(error.__context__))
 print(sys.exception())
 
-# ruff: noqa: B018, E722, F841, PLR0133
+# ruff: noqa: B018, E722, F841

@@ -44,4 +44,4 @@ for first in ("return 1", "raise KeyError", "break", "continue"):
         print(scope["override"](), sys.exception(), end="; ")
     print()
 
-# ruff: noqa: F841, PLC3002, S102
+# ruff: noqa: F841

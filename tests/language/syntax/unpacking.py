@@ -13,4 +13,4 @@ for source in ["a, *b, c = [1]", "a, *b = 1", "[*1]", "{*1}", "{**1}", "a, b = 1
     except (TypeError, ValueError) as error:
         print(type(error).__name__, error)
 
-# ruff: noqa: PIE800, S102
+# ruff: noqa: PIE800

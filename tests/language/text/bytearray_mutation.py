@@ -1,4 +1,3 @@
-# ruff: noqa: BLE001
 data = bytearray(b"abcdef")
 data[0] = 65
 data[1:3] = b"-"

@@ -1,4 +1,4 @@
-# ruff: noqa: BLE001, UP018
+# ruff: noqa: UP018
 class Seven:
     def __index__(self):
         return 7

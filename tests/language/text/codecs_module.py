@@ -1,4 +1,3 @@
-# ruff: noqa: BLE001
 import codecs
 
 print(codecs.encode("Hello", "rot13"), codecs.decode(b"\xe9", "latin1"), codecs.lookup("U8").name)

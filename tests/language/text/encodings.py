@@ -1,4 +1,3 @@
-# ruff: noqa: BLE001
 text = "aé€😀"
 for name in ("UTF8", "utf-8-sig", "utf_16", "utf-16be", "utf-32", "unicode_escape"):
     data = text.encode(name)

@@ -1,4 +1,4 @@
-# ruff: noqa: BLE001, F525, PLE1307, UP031
+# ruff: noqa: F525, PLE1307
 class Loud:
     def __str__(self):
         print("str")

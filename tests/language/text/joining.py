@@ -1,4 +1,4 @@
-# ruff: noqa: BLE001, FLY002
+# ruff: noqa: FLY002
 class Name(str):
     pass
 

@@ -1,4 +1,3 @@
-# ruff: noqa: BLE001
 print([text.center(width, "·") for text in ("a", "ab") for width in (1, 4, 5)])
 print(repr("é".ljust(3)), "é".rjust(3, "*"), b"a".center(3, b"-"))
 print("42".zfill(5), "-42".zfill(5), "+".zfill(3), "é".zfill(2), b"7".zfill(3))

@@ -1,4 +1,4 @@
-# ruff: noqa: BLE001, FURB105
+# ruff: noqa: FURB105
 import sys
 
 

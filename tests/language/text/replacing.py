@@ -1,4 +1,3 @@
-# ruff: noqa: BLE001
 print("aaaa".replace("aa", "é"), "aaaa".replace("a", "", 3), "abc".replace("b", "x", count=0))
 print("éa".replace("", "-"), "éa".replace("", "-", 2), "".replace("", "x"))
 print(b"a.b".replace(b".", bytearray(b"::")), bytearray(b"a.b").replace(b".", b""))

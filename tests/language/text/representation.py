@@ -1,4 +1,4 @@
-# ruff: noqa: BLE001, UP018
+# ruff: noqa: UP018
 for text in ("it's", 'say "hi"', "'\"", "a\\b\n\t\r\0\x7f", "é\xa0\u200b😀\U000e0001\ud800"):
     print(repr(text), ascii(text))
 print(b"it's\x00\xff", b"'\"", bytearray(b"it's"), ascii(["é"]))

@@ -1,4 +1,3 @@
-# ruff: noqa: BLE001, PLR0133
 text = "héllo wörld, héllo"
 print(text.find("llo"), text.rfind("llo"), text.find("llo", 3), text.find("llo", 3, -1))
 print(text.index("ö"), text.rindex("é", 0, 5), text.count("l"), text.count("", 2, 5))

@@ -1,4 +1,3 @@
-# ruff: noqa: BLE001, PLR0133
 class Two:
     def __index__(self):
         return 2

@@ -1,4 +1,4 @@
-# ruff: noqa: BLE001, SIM905
+# ruff: noqa: SIM905
 text = "  one two\u2003three\x1c four  "
 print(text.split(), text.split(None, 1), text.rsplit(None, 1), text.split(maxsplit=0))
 csv = "a,b,,c"

@@ -1,4 +1,3 @@
-# ruff: noqa: BLE001
 print(repr(" \t\xa0a b\n".strip()), repr("  a ".lstrip()), repr("  a ".rstrip()))
 print("éxaéx".strip("xé"), "xxax".lstrip("x"), "xxax".rstrip("x"), repr("xx".strip("x")))
 print(b"\xa0 a\x1f ".strip(), bytearray(b"--a").strip(b"-"))

@@ -1,4 +1,4 @@
-# ruff: noqa: UP031, UP032
+# ruff: noqa: UP032
 class Tag(str):
     def __str__(self):
         return "<" + self + ">"

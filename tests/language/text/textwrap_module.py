@@ -1,4 +1,3 @@
-# ruff: noqa: BLE001
 import textwrap
 
 text = "A well-known fact--so they say. Supercalifragilistic words\tbreak anywhere."

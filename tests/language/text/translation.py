@@ -1,4 +1,3 @@
-# ruff: noqa: BLE001
 class Doubling(dict):
     def __missing__(self, point):
         return chr(point) * 2

@@ -1,4 +1,3 @@
-# ruff: noqa: BLE001
 import unicodedata
 
 for char in "é٣½(각丁\u0301":

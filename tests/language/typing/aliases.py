@@ -1,4 +1,3 @@
-# ruff: noqa: BLE001, F401
 import typing
 from typing import *
 

@@ -1,4 +1,3 @@
-# ruff: noqa: BLE001
 from typing import TypeVar
 
 

@@ -1,4 +1,4 @@
-# ruff: noqa: BLE001, F401, UP006, UP035, UP046
+# ruff: noqa: UP006, UP035, UP046
 from typing import Dict, Generic, List, ParamSpec, TypeVar, TypeVarTuple
 
 

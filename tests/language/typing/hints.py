@@ -1,4 +1,4 @@
-# ruff: noqa: BLE001, F401, F821, UP006, UP035, UP037, UP045
+# ruff: noqa: F821, UP006, UP035, UP045
 from typing import (
     Annotated,
     List,

@@ -1,4 +1,4 @@
-# ruff: noqa: BLE001, UP014, UP037, UP045, UP046
+# ruff: noqa: UP014, UP045, UP046
 from typing import Generic, NamedTuple, Optional, TypeVar
 
 

@@ -1,4 +1,3 @@
-# ruff: noqa: BLE001, F401, UP037
 from typing import NotRequired, ReadOnly, Required, TypedDict, get_type_hints, is_typeddict
 
 

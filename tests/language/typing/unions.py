@@ -1,4 +1,3 @@
-# ruff: noqa: BLE001, F401
 from typing import Optional, TypeVar, Union, get_args, get_origin
 
 
