@@ -159,6 +159,19 @@ void Generator::augmented_assign(AugmentedAssign& node) {
 }
 
 void Generator::annotated_assign(AnnotatedAssign& node) {
+  if (node.annotation->is_recorded) {
+    load(Intrinsic::RecordAnnotation);
+    if (code_.scope().type == Scope::Type::Class || generation_.options.takes_namespace) {
+      emit(Op::LoadLocal, 0);
+    } else {
+      load(Intrinsic::Globals);
+      emit(Op::Call, 0);
+    }
+    load_string(node.annotation->name);
+    load_string(intern(node.annotation->text));
+    emit(Op::Call, 3);
+    emit(Op::Pop);
+  }
   if (reached_annotations_ != 0 && node.annotation->number != 0) {
     emit(Op::LoadLocal, reached_annotations_);
     load_integer(node.annotation->number - 1);

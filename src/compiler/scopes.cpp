@@ -233,7 +233,9 @@ Status Resolver::annotated_assignment(AnnotatedAssign& node) {
                          symbol.is_global ? "global" : "nonlocal"});
     }
     symbol.is_annotated = true;
-    if (scope().type == Type::Class) {
+    if (has_text_annotations_) {
+      node.annotation->is_recorded = scope().type == Type::Class || scope().type == Type::Module;
+    } else if (scope().type == Type::Class) {
       Annotations& annotations = scope().definition->annotations;
       annotations.items.add(node.annotation);
       node.annotation->number = annotations.items.size;

@@ -31,6 +31,7 @@ Result<Dict*> Sandbox::globals() {
   if (globals_ == nullptr) {
     Dict* made = TRY(Dict::make(machine_));
     TRY(made->set(machine_, "__name__"_s, "__main__"_s));
+    TRY(made->set(machine_, "__doc__"_s, Value::none()));
     globals_ = made;
   }
   return globals_;

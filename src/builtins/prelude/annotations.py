@@ -1,8 +1,9 @@
 """Annotations, from the form in which the compiler leaves them.
 
-Under `from __future__ import annotations` that is a tuple of names and source texts in turn.
-Otherwise it is a function, which evaluates the annotation of a given index and gives that tuple
-for None. A class body that may skip some leaves a list of that and the indices that it reached.
+Under `from __future__ import annotations`, a function has a tuple of names and source texts in
+turn, and a class has a plain `__annotations__` that needs none of this. Otherwise the form is a
+function, which evaluates the annotation of a given index and gives that tuple for None. A class
+body that may skip some leaves a list of that and the indices that it reached.
 """
 
 

@@ -12,6 +12,12 @@ def copy_names(names: dict, namespace: dict) -> None:
         namespace[name] = value
 
 
+def record_annotation(namespace: dict, name: str, text: str) -> None:
+    if "__annotations__" not in namespace:
+        namespace["__annotations__"] = {}
+    namespace["__annotations__"][name] = text
+
+
 def delete_name(namespace: dict, name: str) -> None:
     try:
         del namespace[name]
