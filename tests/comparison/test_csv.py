@@ -1,11 +1,15 @@
 """The csv module."""
 
+import csv
+import io
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from samples import strung
 
 PIECES = [*'ab1,,;""\' \\\n\r\té', "\r\n", '""', "2.5"]
+NEWLINES = ["\n", "\r\n", "\r"]
 TABLE = 'name,city,note\n"Doe, Zoë",Köln,"said ""hi""\nand left"\n\nAl,,3.5,extra\nBo\n'
 
 dialects = st.fixed_dictionaries(
@@ -21,6 +25,7 @@ dialects = st.fixed_dictionaries(
         "strict": st.just(True),
     },
 )
+cells = st.sampled_from(["", "id", "12", "1,5", "a; b", "O'Neil", 'say "hi"', '5"', "two\nlines"])
 fields = st.one_of(strung(PIECES, 3), st.sampled_from([None, 1, 2.5, True]))
 
 
@@ -45,8 +50,20 @@ def test_writing(same, rows, dialect):
     )
 
 
+@given(st.lists(st.tuples(cells, cells, cells), min_size=2, max_size=5), st.sampled_from(",;\t|"), st.sampled_from(NEWLINES))
+def test_sniffing(same, rows, delimiter, newline):
+    file = io.StringIO()
+    csv.writer(file, delimiter=delimiter, lineterminator=newline).writerows(rows)
+    options = "'delimiter', 'quotechar', 'doublequote', 'skipinitialspace'"
+    same(
+        f"operator.attrgetter({options})(csv.Sniffer().sniff(text))",
+        "csv.Sniffer().has_header(text)",
+        text=file.getvalue(),
+    )
+
+
 @pytest.mark.parametrize("delimiter", [",", ";", "\t"])
-@pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
+@pytest.mark.parametrize("newline", NEWLINES)
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
 def test_files_as_people_save_them(same, encoding, newline, delimiter):
     sources = [

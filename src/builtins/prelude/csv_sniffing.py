@@ -24,6 +24,7 @@ _RECORDS_COMPARED = 21
 
 def guess_options(sample: str, allowed: str | None, preferred: list[str]) -> dict:
     """The delimiter is empty when there is no telling what it is."""
+    sample = sample.replace("\r\n", "\n").replace("\r", "\n")
     quote, delimiter, spaced = _guess_from_quotes(sample, allowed)
     doubled = bool(quote) and _has_doubled_quote(sample, quote, delimiter)
     if not delimiter:
