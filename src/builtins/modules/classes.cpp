@@ -50,8 +50,33 @@ Value globals_of(Vm&, const Function& function) {
   return function.code->is_library ? Value::none() : function.code->globals;
 }
 
-bool makes_coroutine(Vm&, const Function& function) {
-  return function.code->shape.kind == CodeKind::Coroutine;
+Value code_kind(Vm&, const Function& function) {
+  switch (function.code->shape.kind) {
+    case CodeKind::Generator: return "generator"_s;
+    case CodeKind::Coroutine: return "coroutine"_s;
+    case CodeKind::AsyncGenerator: return "async_generator"_s;
+    default: return "function"_s;
+  }
+}
+
+// (names, positional_only, positional, keyword_only, has_star_args, has_star_keywords), with the
+// names in the order of their slots.
+Result<Tuple*> parameters_of(Vm& vm, const Function& function) {
+  const CodeShape& shape = function.code->shape;
+  size_t count = size_t{shape.positional} + shape.keyword_only + (shape.has_star_args ? 1 : 0) +
+                 (shape.has_star_keywords ? 1 : 0);
+  TRY(vm.charge(count));
+  List* names = TRY(List::make(vm));
+  for (size_t at = 0; at < count; ++at) TRY(names->items.push(vm, function.code->local_names[at]));
+  return Tuple::of(vm, {names, Value::small_int(shape.positional_only),
+                        Value::small_int(shape.positional), Value::small_int(shape.keyword_only),
+                        Value::boolean(shape.has_star_args),
+                        Value::boolean(shape.has_star_keywords)});
+}
+
+bool has_finished(Vm&, Value value) {
+  const Generator* generator = value.as<Generator>();
+  return generator != nullptr && generator->state == Generator::State::Finished;
 }
 
 Value calling_module(Vm& vm) {
@@ -75,7 +100,9 @@ constexpr Member kMembers[] = {
     function<pending_annotations>("pending_annotations(function, /)"),
     function<remember_annotations>("remember_annotations(function, annotations, /)"),
     function<globals_of>("globals_of(function, /)"),
-    function<makes_coroutine>("makes_coroutine(function, /)"),
+    function<code_kind>("code_kind(function, /)"),
+    function<parameters_of>("parameters_of(function, /)"),
+    function<has_finished>("has_finished(generator, /)"),
     function<calling_module>("calling_module()"),
     function<calling_line>("calling_line()"),
     function<is_building>("is_building()"),

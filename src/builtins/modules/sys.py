@@ -90,7 +90,7 @@ class _Stream:
         return self.mode == "r"
 
     def writable(self) -> bool:
-        return self.mode == "w"
+        return self.mode != "r"
 
     def seekable(self) -> bool:
         return False
@@ -127,6 +127,22 @@ class _Output(_Stream):
     @property
     def errors(self) -> str:
         return "backslashreplace" if self._number == 2 else "strict"
+
+    @property
+    def buffer(self) -> _BinaryOutput:
+        return _BinaryOutput(self.name, "wb", self._number)
+
+
+class _BinaryOutput(_Output):
+    """The host takes text, so what is written must be UTF-8."""
+
+    __slots__ = ()
+
+    def write(self, data: bytes, /) -> int:
+        if not isinstance(data, (bytes, bytearray)):
+            raise TypeError(f"a bytes-like object is required, not {type(data).__name__!r}")
+        _write(self._number == 2, data.decode())
+        return len(data)
 
 
 class _EmptyInput(_Stream):

@@ -2,10 +2,8 @@
 
 from asyncio._futures import get_running_loop
 from asyncio._tasks import Task
-from functools import partial
 
-from _classes import FunctionType, MethodType, makes_coroutine
-from _host import Tool
+from _prelude.callables import kind_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -21,11 +19,7 @@ async def to_thread(func: Callable, /, *args: object, **kwargs: object) -> objec
 
 
 def iscoroutinefunction(func: object) -> bool:
-    while isinstance(func, (MethodType, partial)):
-        func = func.__func__ if type(func) is MethodType else func.func
-    if type(func) is Tool:
-        return func.is_async
-    return type(func) is FunctionType and makes_coroutine(func)
+    return kind_of(func) == "coroutine"
 
 
 def eager_task_factory(loop: EventLoop, coro: Coroutine, **options: object) -> Task:

@@ -49,7 +49,10 @@ class Runner:
         return self._loop
 
     def run(self, coro: Coroutine, *, context: object = None) -> object:
-        return self.get_loop().run_until_complete(coro)
+        loop = self.get_loop()
+        if context is not None:
+            coro = loop.create_task(coro, context=context)
+        return loop.run_until_complete(coro)
 
     def close(self) -> None:
         if self._loop.is_closed():

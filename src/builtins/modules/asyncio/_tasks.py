@@ -15,6 +15,7 @@ from asyncio.exceptions import CancelledError
 from _classes import CoroutineType
 from _core import state
 from _host import Call
+from _prelude.contexts import inherited
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -52,6 +53,7 @@ class Task(Future):
         self._state = PENDING
         self._callbacks = []
         self._coro = coro
+        self._context = inherited() if context is None else context
         self._waiter = None  # a future or a tool's call
         self._interruption = None  # to be raised in the coroutine at its next step
         if name is None:
@@ -75,6 +77,13 @@ class Task(Future):
 
     def get_coro(self) -> Coroutine:
         return self._coro
+
+    def get_context(self) -> object:
+        from contextvars import Context
+
+        if self._context is None:
+            self._context = Context()
+        return self._context
 
     def get_name(self) -> str:
         return self._name if type(self._name) is str else f"Task-{self._name}"

@@ -8,7 +8,9 @@ from logging._loggers import (
     disable,
     getLogger,
     getLoggerClass,
+    getLogRecordFactory,
     setLoggerClass,
+    setLogRecordFactory,
 )
 from logging._records import (
     BASIC_FORMAT,
@@ -29,7 +31,7 @@ from logging._records import (
     makeLogRecord,
 )
 
-from _core import hint, no_attribute
+from _core import hint, no_attribute, state
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -58,6 +60,7 @@ __all__ = [
     "StreamHandler",
     "addLevelName",
     "basicConfig",
+    "captureWarnings",
     "critical",
     "debug",
     "disable",
@@ -66,11 +69,13 @@ __all__ = [
     "fatal",
     "getLevelName",
     "getLevelNamesMapping",
+    "getLogRecordFactory",
     "getLogger",
     "getLoggerClass",
     "info",
     "log",
     "makeLogRecord",
+    "setLogRecordFactory",
     "setLoggerClass",
     "shutdown",
     "warn",
@@ -145,6 +150,33 @@ error = _on_root("error")
 exception = _on_root("exception")
 critical = fatal = _on_root("critical")
 log = _on_root("log")
+
+
+def _log_warning(
+    message: object,
+    category: type,
+    filename: str,
+    lineno: int,
+    file: object = None,
+    line: str | None = None,
+) -> None:
+    import warnings
+
+    logger = getLogger("py.warnings")
+    if not logger.handlers:
+        logger.addHandler(NullHandler())
+    logger.warning(warnings.formatwarning(message, category, filename, lineno, line))
+
+
+def captureWarnings(capture: bool) -> None:
+    """Sends warnings to the logger `py.warnings`, or stops doing so."""
+    import warnings
+
+    own = state(captureWarnings)
+    if capture and not own:
+        own["displaced"], warnings.showwarning = warnings.showwarning, _log_warning
+    elif own and not capture:
+        warnings.showwarning = own.pop("displaced")
 
 
 def shutdown() -> None:

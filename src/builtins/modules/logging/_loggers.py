@@ -81,6 +81,10 @@ class Logger(_Levelled, Filterer):
     def root(self) -> Logger:
         return tree().root
 
+    @property
+    def manager(self) -> _Tree:
+        return tree()
+
     def __reduce__(self) -> tuple:
         return getLogger, (self.name,)
 
@@ -159,7 +163,7 @@ class Logger(_Levelled, Filterer):
         extra: Mapping | None = None,
         sinfo: str | None = None,
     ) -> LogRecord:
-        record = LogRecord(name, level, fn, lno, msg, args, exc_info, func, sinfo)
+        record = tree().record_factory(name, level, fn, lno, msg, args, exc_info, func, sinfo)
         for key in extra or ():
             if key in ("message", "asctime") or key in vars(record):
                 raise KeyError(f"Attempt to overwrite {key!r} in LogRecord")
@@ -220,6 +224,7 @@ class _Tree:
         self.root = RootLogger(WARNING)
         self.loggerDict = {}
         self.logger_class = Logger
+        self.record_factory = LogRecord
         self.disable = NOTSET
 
     def add(self, name: str) -> Logger:
@@ -257,6 +262,14 @@ def setLoggerClass(klass: type) -> None:
     if not issubclass(klass, Logger):
         raise TypeError(f"logger not derived from logging.Logger: {klass.__name__}")
     tree().logger_class = klass
+
+
+def getLogRecordFactory() -> object:
+    return tree().record_factory
+
+
+def setLogRecordFactory(factory: object) -> None:
+    tree().record_factory = factory
 
 
 def disable(level: int = CRITICAL) -> None:
