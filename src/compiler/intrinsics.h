@@ -42,7 +42,7 @@ namespace cloche {
   X(NewTypeParameter, "_prelude.type_parameters.new_type_parameter")   \
   X(NewTypeAlias, "_prelude.type_parameters.new_type_alias")           \
   X(BuildGenericClass, "_prelude.type_parameters.build_generic_class") \
-  X(BuildTemplate, "_prelude.templates.build_template") \
+  X(BuildTemplate, "_prelude.templates.build_template")                \
   X(RecordAnnotation, "_prelude.syntax.record_annotation")
 
 enum class Intrinsic : uint8_t {

@@ -236,7 +236,7 @@ struct Parameter : Node {
 
 struct Annotation : Node {
   StringId name;
-  uint32_t number;  // its position in a class, from 1; or 0
+  uint32_t number;   // its position in a class, from 1; or 0
   bool is_recorded;  // its statement adds its text to the `__annotations__` of a class or module
   Node* value;
   std::string_view text;

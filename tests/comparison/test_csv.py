@@ -50,7 +50,11 @@ def test_writing(same, rows, dialect):
     )
 
 
-@given(st.lists(st.tuples(cells, cells, cells), min_size=2, max_size=5), st.sampled_from(",;\t|"), st.sampled_from(NEWLINES))
+@given(
+    st.lists(st.tuples(cells, cells, cells), min_size=2, max_size=5),
+    st.sampled_from(",;\t|"),
+    st.sampled_from(NEWLINES),
+)
 def test_sniffing(same, rows, delimiter, newline):
     file = io.StringIO()
     csv.writer(file, delimiter=delimiter, lineterminator=newline).writerows(rows)

@@ -52,10 +52,14 @@ Value globals_of(Vm&, const Function& function) {
 
 Value code_kind(Vm&, const Function& function) {
   switch (function.code->shape.kind) {
-    case CodeKind::Generator: return "generator"_s;
-    case CodeKind::Coroutine: return "coroutine"_s;
-    case CodeKind::AsyncGenerator: return "async_generator"_s;
-    default: return "function"_s;
+    case CodeKind::Generator:
+      return "generator"_s;
+    case CodeKind::Coroutine:
+      return "coroutine"_s;
+    case CodeKind::AsyncGenerator:
+      return "async_generator"_s;
+    default:
+      return "function"_s;
   }
 }
 
@@ -68,10 +72,10 @@ Result<Tuple*> parameters_of(Vm& vm, const Function& function) {
   TRY(vm.charge(count));
   List* names = TRY(List::make(vm));
   for (size_t at = 0; at < count; ++at) TRY(names->items.push(vm, function.code->local_names[at]));
-  return Tuple::of(vm, {names, Value::small_int(shape.positional_only),
-                        Value::small_int(shape.positional), Value::small_int(shape.keyword_only),
-                        Value::boolean(shape.has_star_args),
-                        Value::boolean(shape.has_star_keywords)});
+  return Tuple::of(
+      vm, {names, Value::small_int(shape.positional_only), Value::small_int(shape.positional),
+           Value::small_int(shape.keyword_only), Value::boolean(shape.has_star_args),
+           Value::boolean(shape.has_star_keywords)});
 }
 
 bool has_finished(Vm&, Value value) {

@@ -85,7 +85,9 @@ class Repr:
             method = self.repr_instance
         return method(x, level)
 
-    def _enclose(self, items: object, level: int, most: int, left: str, right: str, show: object = None) -> str:
+    def _enclose(
+        self, items: object, level: int, most: int, left: str, right: str, show: object = None
+    ) -> str:
         if level <= 0 and items:
             return f"{left}{self.fillvalue}{right.lstrip(',')}"
         pieces = [(show or self.repr1)(item, level - 1) for item in islice(items, most)]

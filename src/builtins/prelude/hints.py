@@ -2,8 +2,10 @@
 
 import builtins
 
-from _core import MISSING
+from _classes import ModuleType
+from _core import MISSING, is_frozen
 from _host import Handle
+from _prelude import absent
 from _prelude.wording import plural
 from _system import clues, has_module, module_names, names_in_scope
 
@@ -22,6 +24,7 @@ NO_FINALIZERS = "Objects have no finalizers here. Clean up in a with or finally 
 NO_WEAK_REFERENCES = "There are no weak references here. Hold an ordinary one."
 NO_FRAMES = "Frame and code objects are left out of the sandbox on purpose."
 NO_PACKAGES = "Packages cannot be installed here. Use lists, dicts and the built-in modules."
+LACKING = "CPython has {}, but this sandbox does not."
 AWAIT = "That is a coroutine: did you forget to await it?"
 
 
@@ -34,14 +37,18 @@ NAMES = by_name(
         "open __file__": NO_OUTSIDE,
         "input": "Nobody is at a keyboard. Data comes in as variables and from the host's tools.",
         "memoryview": "memoryview is left out on purpose. Slice the bytes or bytearray itself.",
-        "compile breakpoint": NO_FRAMES,
-        "exit quit": "Use sys.exit().",
+        "breakpoint": NO_FRAMES,
+        "__package__ __spec__ __loader__": "A script is not imported, so it has no such name.",
+        "__builtins__": "Import builtins.",
+        "help": "There is no interactive help. Use dir(), __doc__ and inspect.signature().",
         "null nil undefined": "Did you mean None?",
     }
 )
 ATTRIBUTES = by_name(
     {
-        "__code__ gi_frame gi_code cr_frame cr_code ag_frame ag_code tb_frame _getframe": NO_FRAMES,
+        "gi_frame gi_code cr_frame cr_code ag_frame ag_code tb_frame _getframe currentframe "
+        "getsource": NO_FRAMES,
+        "__code__": f"{NO_FRAMES} For a function's parameters, use inspect.signature().",
         "__globals__ __builtins__": "A function's globals are left out on purpose. Use globals().",
         "__subclasses__": "Classes keep no list of subclasses. Collect them in __init_subclass__.",
         "__weakref__": NO_WEAK_REFERENCES,
@@ -55,7 +62,7 @@ MODULES = by_name(
         "threading _thread multiprocessing concurrent": NO_THREADS,
         "weakref": NO_WEAK_REFERENCES,
         "gc atexit": NO_FINALIZERS,
-        "inspect dis pdb marshal": NO_FRAMES,
+        "dis pdb marshal": NO_FRAMES,
         "pickle shelve": "Use json to turn data into text.",
         "numpy pandas scipy sklearn matplotlib polars sympy torch pip": NO_PACKAGES,
     }
@@ -131,12 +138,26 @@ def key_hint(key: object, mapping: object) -> str:
     return f"{describe_keys(mapping)} {guess}".rstrip()
 
 
+def lacking(name: str, owner: object) -> str:
+    """Says so if `name` is one that CPython has on that module, class or instance."""
+    if type(owner) is ModuleType:
+        table, owners = absent.FROM_MODULES, [owner.__name__]
+    else:
+        classes = (*(owner.__mro__ if isinstance(owner, type) else ()), *type(owner).__mro__)
+        table, owners = absent.FROM_CLASSES, [cls.__name__ for cls in classes if is_frozen(cls)]
+    for known in owners:
+        if name in table.get(known, "").split():
+            return LACKING.format(name if known == "builtins" else f"{known}.{name}")
+    return ""
+
+
 def name_hint(name: str, traceback: TracebackType | None) -> str:
     if name in NAMES:
         return NAMES[name]
     if name in module_names():
         return f"Did you forget to import {name!r}?"
-    return MODULES.get(name) or suggest(name, [*names_in_scope(traceback), *dir(builtins)])
+    advice = MODULES.get(name) or lacking(name, builtins)
+    return advice or suggest(name, [*names_in_scope(traceback), *dir(builtins)])
 
 
 def attribute_hint(name: str, owner: object) -> str:
@@ -146,7 +167,11 @@ def attribute_hint(name: str, owner: object) -> str:
         return "That is an object of the host. A script can only pass it back to a tool."
     if isinstance(owner, dict) and name in owner:
         return f"That is a dict: write [{name!r}]."
-    return "" if owner is MISSING or owner is None else suggest(name, dir(owner))
+    if owner is MISSING or owner is None:
+        return ""
+    if type(owner) is ModuleType and f"{owner.__name__}.{name}" in absent.MODULES.split():
+        return module_hint(f"{owner.__name__}.{name}")
+    return lacking(name, owner) or suggest(name, dir(owner))
 
 
 def module_hint(name: str) -> str:
@@ -159,6 +184,8 @@ def module_hint(name: str) -> str:
     advice = MODULES.get(name.partition(".")[0], "")
     if advice and advice != NO_PACKAGES:
         return advice
+    if name in absent.MODULES.split():
+        advice = LACKING.format(f"the module {name!r}")
     return f"{advice or suggest(name, available)} {listing}".lstrip()
 
 

@@ -39,7 +39,9 @@ def unwrap(func: object, *, stop: object = None) -> object:
     raise ValueError(f"wrapper loop when unwrapping {func!r}")
 
 
-def get_annotations(obj: object, *, globals: dict | None = None, locals: dict | None = None, eval_str: bool = False) -> dict:
+def get_annotations(
+    obj: object, *, globals: dict | None = None, locals: dict | None = None, eval_str: bool = False
+) -> dict:
     if not callable(obj) and not hasattr(obj, "__annotations__"):
         raise TypeError(f"{obj!r} does not have annotations")
     annotations = dict(getattr(obj, "__annotations__", None) or {})
@@ -59,7 +61,9 @@ def get_annotations(obj: object, *, globals: dict | None = None, locals: dict | 
 def _of_function(function: FunctionType, annotations: dict) -> Signature:
     names, positional_only, positional, keyword_only, has_args, has_kwargs = parameters_of(function)
     kinds = [POSITIONAL_ONLY] * positional_only + [EITHER] * (positional - positional_only)
-    kinds += [KEYWORD_ONLY] * keyword_only + [VAR_POSITIONAL] * has_args + [VAR_KEYWORD] * has_kwargs
+    kinds += (
+        [KEYWORD_ONLY] * keyword_only + [VAR_POSITIONAL] * has_args + [VAR_KEYWORD] * has_kwargs
+    )
     defaults = dict(zip(reversed(names[:positional]), reversed(function.__defaults__ or ())))
     defaults.update(function.__kwdefaults__ or {})
     parameters = [
@@ -85,7 +89,9 @@ def _without_first(whole: Signature) -> Signature:
     parameters = list(whole.parameters.values())
     if not parameters or parameters[0].kind >= KEYWORD_ONLY:
         raise ValueError("invalid method signature")
-    return whole if parameters[0].kind is VAR_POSITIONAL else whole.replace(parameters=parameters[1:])
+    return (
+        whole if parameters[0].kind is VAR_POSITIONAL else whole.replace(parameters=parameters[1:])
+    )
 
 
 def _after_partial(whole: Signature, partial: Partial) -> Signature:

@@ -37,7 +37,9 @@ POSITIONAL_ONLY, EITHER, VAR_POSITIONAL, KEYWORD_ONLY, VAR_KEYWORD = _ParameterK
 STARS = {VAR_POSITIONAL: "*", VAR_KEYWORD: "**"}
 
 
-def formatannotation(annotation: object, base_module: str | None = None, *, quote_annotation_strings: bool = True) -> str:
+def formatannotation(
+    annotation: object, base_module: str | None = None, *, quote_annotation_strings: bool = True
+) -> str:
     if isinstance(annotation, str) and not quote_annotation_strings:
         return annotation
     module = getattr(annotation, "__module__", None)
