@@ -1,6 +1,5 @@
 """Finds, and installs, the interpreters that compare.py runs."""
 
-import re
 import shutil
 import subprocess
 import sys
@@ -49,8 +48,8 @@ def describe(
     version = "(not installed)"
     if program:
         banner = subprocess.run([program, "--version"], capture_output=True, text=True, check=False)
-        number = re.search(r"\d+\.\d+\.\d+", banner.stdout)
-        version = number[0] if number else "(version unknown)"
+        # "Python 3.14.0", or "MicroPython v1.26.0 on 2025-08-09; linux [GCC 14.3.0] version"
+        version = banner.stdout.partition(";")[0].strip().partition(" ")[2] or "(version unknown)"
     why_not = None
     if module is None:
         why_not = "no Python API"

@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include "cloche/check.h"
 #include "cloche/host.h"
 #include "cloche/limits.h"
 #include "cloche/value.h"
@@ -113,6 +114,17 @@ class Session {
   // Stops the cell under way. Safe from any thread and from a signal handler. A host that is
   // waiting must still call advance().
   void interrupt();
+
+  // --- Checking before running ---
+
+  // Every problem that can be seen without running `source`, by line. Like start(), it drops any
+  // cell under way. Tool calls are judged only with a `checker`.
+  std::vector<Problem> check(std::string_view source, CallChecker* checker = nullptr);
+  // The same for the cell that was started and not yet advanced, without compiling it again. A
+  // syntax error or a stop is left for advance(). Values that were built and not set are lost.
+  std::vector<Problem> review(Scrutiny scrutiny, CallChecker* checker = nullptr);
+  // If there are any `problems`, makes that cell fail with them and run nothing.
+  void refuse(std::span<const Problem> problems);
 
   // --- While Waiting: answer at least one call or let timeout() pass, then advance() ---
 

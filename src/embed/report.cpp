@@ -132,6 +132,23 @@ void Report::describe_stop(Stop stop, const api::Limits& limits, const FrameView
   if (frame.code != nullptr) point_at(*frame.code, frame.line);
 }
 
+void Report::describe_refusal(std::span<const api::Problem> problems, const Code& cell) {
+  const api::Problem& first = problems.front();
+  error_.type = type_ = first.type;
+  error_.message = message_ = first.message;
+  point_at(cell, first.line);
+  error_.traceback = traceback_ =
+      fmt::format("  File \"{}\", line {}\n    {}\n{}: {}\n", clipped(cell.filename->view()),
+                  first.line, source_line_, type_, message_);
+  auto on_own_line = [](const std::string& text) { return text.empty() ? text : text + '\n'; };
+  hint_ = on_own_line(first.hint);
+  for (const api::Problem& other : problems.subspan(1)) {
+    hint_ += fmt::format("Also at line {}, {}: {}\n", other.line, other.type, other.message);
+    if (hint_.find(other.hint) == hint_.npos) hint_ += on_own_line(other.hint);
+  }
+  error_.hint = hint_ += "No part of the cell ran.";
+}
+
 void Report::point_at(const Code& code, uint32_t line) {
   error_.line = line;
   std::string_view source = code.source != nullptr ? code.source->view() : "";

@@ -22,6 +22,8 @@ class Report {
   void describe_error(Vm& vm, Instance& exception, Value parts);
   void describe_clean_exit() { error_.exit_code = 0; }
   void describe_stop(Stop stop, const api::Limits& limits, const FrameView& frame);
+  // The first problem is the error, and the hint lists the others.
+  void describe_refusal(std::span<const api::Problem> problems, const Code& cell);
 
   void fields(auto& visit) { visit(parts_); }
 
@@ -37,6 +39,7 @@ class Report {
   std::string message_;
   std::string source_line_;
   std::string traceback_;
+  std::string hint_;
 };
 
 }  // namespace cloche

@@ -56,6 +56,12 @@ class Sandbox final : public Exchange {
   Stop stopped_by() { return stage_ == Stage::Idle ? stopped_by_ : machine_.meter().stopped(); }
   const api::Usage& usage() const { return usage_; }
 
+  // --- review.cpp ---
+
+  std::vector<api::Problem> check(std::string_view source, api::CallChecker* checker);
+  std::vector<api::Problem> review(api::Scrutiny scrutiny, api::CallChecker* checker);
+  void refuse(std::span<const api::Problem> problems);
+
   // For tests: sandboxes made from now on collect at every safe point.
   static inline bool collect_always = false;
 
@@ -86,6 +92,10 @@ class Sandbox final : public Exchange {
   Result<Value> time_zone(std::string_view name) override;
 
   Result<Dict*> namespace_for(std::string_view dotted_name);
+
+  bool is_ready_to_run();
+  // Rows for the doubts that hold, or null if the cell has failed or stopped.
+  const List* confirm(List& doubts);
 
   Status load(std::string_view source, const Program* program, std::string_view filename);
   Stop poll();

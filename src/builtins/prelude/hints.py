@@ -12,7 +12,6 @@ from _system import clues, has_module, module_names, names_in_scope
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable
-    from types import TracebackType
 
 MOST_CANDIDATES = 750
 LONGEST_NAME = 40
@@ -151,13 +150,13 @@ def lacking(name: str, owner: object) -> str:
     return ""
 
 
-def name_hint(name: str, traceback: TracebackType | None) -> str:
+def name_hint(name: str, variables: list) -> str:
     if name in NAMES:
         return NAMES[name]
     if name in module_names():
         return f"Did you forget to import {name!r}?"
     advice = MODULES.get(name) or lacking(name, builtins)
-    return advice or suggest(name, [*names_in_scope(traceback), *dir(builtins)])
+    return advice or suggest(name, [*variables, *dir(builtins)])
 
 
 def attribute_hint(name: str, owner: object) -> str:
@@ -206,7 +205,7 @@ def hint_for(error: BaseException, message: str) -> str:
     if type(wanted) is not str or isinstance(error, UnboundLocalError):
         return ""
     if isinstance(error, NameError):
-        return name_hint(wanted, error.__traceback__)
+        return name_hint(wanted, names_in_scope(error.__traceback__))
     if isinstance(error, ModuleNotFoundError):
         return module_hint(wanted)
     return attribute_hint(wanted, searched)
