@@ -164,8 +164,7 @@ Outcome store_in_module(Vm& vm, Module& module, const Str& name, Value value) {
 Result<Instance*> slot_holder(Vm& vm, const SlotMember& member, Value object) {
   Instance* instance = object.as<Instance>();
   if (instance != nullptr && instance->type().inherits(*member.owner)) return instance;
-  return vm.raise(Exc::TypeError, "descriptor '{}' for '{}' objects doesn't apply to a '{}' object",
-                  member.name, *member.owner, vm.type_of(object));
+  return raise_misapplied(vm, *member.name, *member.owner, object);
 }
 
 Value lookup_after(const Super& parent, const Str& name) {

@@ -135,6 +135,11 @@ Outcome call_builtin(Vm& vm, const Builtin& builtin, Values arguments, const Tup
   return call_bound(vm, builtin, bound);
 }
 
+Failure raise_misapplied(Vm& vm, const Str& name, MessagePart owner, Value object) {
+  return vm.raise(Exc::TypeError, "descriptor '{}' for '{}' objects doesn't apply to a '{}' object",
+                  name, owner, vm.type_of(object));
+}
+
 Failure blame_argument(Vm& vm, size_t position) {
   vm.conversion_.position = static_cast<int>(position);
   return {};
@@ -181,9 +186,7 @@ Failure wrong_type(Vm& vm, Value value, const Builtin& builtin, size_t position,
   const Type& type = vm.type_of(value);
   size_t self = self_count(builtin);
   if (position < self && builtin.owner != nullptr) {
-    return vm.raise(Exc::TypeError,
-                    "descriptor '{}' for '{}' objects doesn't apply to a '{}' object", builtin.name,
-                    *builtin.owner, type);
+    return raise_misapplied(vm, *builtin.name, *builtin.owner, value);
   }
   if (expected.empty()) {
     return vm.raise(Exc::TypeError, "a bytes-like object is required, not '{}'", type);

@@ -38,6 +38,8 @@ inline Value itself(Vm&, Value self) { return self; }
 // What a message puts after a noun that it counts.
 constexpr const char* plural(uint64_t count) { return count == 1 ? "" : "s"; }
 
+// Raises TypeError for a descriptor of the class `owner` that was used on an `object` of another.
+Failure raise_misapplied(Vm& vm, const Str& name, MessagePart owner, Value object);
 // Ties the conversion that was just asked for to the parameter at `position`.
 Failure blame_argument(Vm& vm, size_t position);
 // After a leaf has failed: hands over to guest code, if that is what it needs.

@@ -143,6 +143,11 @@ Result<Value> to_index(Vm& vm, Value value) {
   return converted(vm, index_of(vm, value), value, "_prelude.arguments.index"_library);
 }
 
+Status require_int32(Vm& vm, int64_t number) {
+  if (number >= INT32_MIN && number <= INT32_MAX) return {};
+  return vm.raise(Exc::OverflowError, "Python int too large to convert to C int");
+}
+
 Result<int64_t> to_int64(Vm& vm, Value value) {
   int64_t number = 0;
   if (fits_int64(TRY(to_index(vm, value)), number)) return number;

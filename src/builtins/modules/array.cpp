@@ -243,10 +243,6 @@ Result<Value> array_add_in_place(Vm& vm, Receiver<Array> self, Value other) {
 }
 
 Result<Array*> array_multiply(Vm& vm, const Array& self, Value count) {
-  if (!has_index(vm, count)) {
-    return vm.raise(Exc::TypeError, "can't multiply sequence by non-int of type '{}'",
-                    vm.type_of(count));
-  }
   size_t size = TRY(vm.meter().multiply(self.size(), TRY(repeat_count(vm, count))));
   Array* product = TRY(make_like(vm, self, size));
   fill_repeating(product->data.span(), std::span<const char>(self.bytes()));

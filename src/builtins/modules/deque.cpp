@@ -293,10 +293,6 @@ Outcome deque_add(Vm& vm, Receiver<const Deque> self, Value other) {
 
 template <const LibraryName& kMultiply>
 Outcome deque_multiply(Vm& vm, Receiver<const Deque> self, Value count) {
-  if (!has_index(vm, count)) {
-    return vm.raise(Exc::TypeError, "can't multiply sequence by non-int of type '{}'",
-                    vm.type_of(count));
-  }
   return vm.defer(kMultiply, {self.value, TRY(make_unsigned(vm, TRY(repeat_count(vm, count))))});
 }
 

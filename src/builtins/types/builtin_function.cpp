@@ -52,9 +52,8 @@ Result<Str*> descriptor_repr(Vm& vm, const Builtin& self) {
 
 Status check_applies(Vm& vm, const Builtin& self, Value instance) {
   if (self.owner != nullptr && has_type(vm, instance, *self.owner)) return {};
-  return vm.raise(Exc::TypeError, "descriptor '{}' for '{}' objects doesn't apply to a '{}' object",
-                  self.name, self.owner != nullptr ? self.owner->name : self.name,
-                  vm.type_of(instance));
+  return raise_misapplied(vm, *self.name, self.owner != nullptr ? *self.owner->name : *self.name,
+                          instance);
 }
 
 Outcome member_get(Vm& vm, const Builtin& self, Value instance, Value owner) {

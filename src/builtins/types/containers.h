@@ -122,7 +122,7 @@ size_t clamp_index(int64_t index, size_t size);
 // The position that `key`, which is no slice, names in a `type` of `size` items.
 Result<size_t> subscript_position(Vm& vm, Value key, size_t size, std::string_view type,
                                   std::string_view what);
-// The right operand of `*`, which has_index(). A negative one is 0.
+// The right operand of `*`. A negative one is 0.
 Result<uint64_t> repeat_count(Vm& vm, Value count);
 // Fills `to`, which holds a whole number of copies of `items`. They may be its first copy.
 void fill_repeating(std::span<char> to, std::span<const char> items);

@@ -147,19 +147,8 @@ Result<Tuple*> float_new_arguments(Vm& vm, SelfFloat self) {
 }
 
 Result<Tuple*> float_ratio(Vm& vm, SelfFloat self) {
-  if (std::isnan(self.value))
-    return vm.raise(Exc::ValueError, "cannot convert NaN to integer ratio");
-  if (std::isinf(self.value)) {
-    return vm.raise(Exc::OverflowError, "cannot convert Infinity to integer ratio");
-  }
-  int exponent = 0;
-  auto mantissa = static_cast<int64_t>(std::frexp(self.value, &exponent) * 0x1p53);
-  int places =
-      mantissa == 0 ? 0 : 53 - exponent - std::countr_zero(static_cast<uint64_t>(mantissa));
-  if (places < 0) places = 0;
-  Value numerator = TRY(integer::from_double(vm, std::ldexp(self.value, places)));
-  Value denominator = TRY(integer::shift_left(vm, Value::small_int(1), Value::small_int(places)));
-  return Tuple::of(vm, {numerator, denominator});
+  Ratio ratio = TRY(exact_ratio(vm, self.value));
+  return Tuple::of(vm, {ratio.numerator, ratio.denominator});
 }
 
 Result<Str*> float_repr(Vm& vm, SelfFloat self) {
@@ -290,6 +279,21 @@ Result<bool> get_real(Vm& vm, Value operand, double& number) {
   if (whole.is_empty()) return false;
   number = TRY(to_double(vm, whole));
   return true;
+}
+
+Result<Ratio> exact_ratio(Vm& vm, double number) {
+  if (std::isnan(number)) return vm.raise(Exc::ValueError, "cannot convert NaN to integer ratio");
+  if (std::isinf(number)) {
+    return vm.raise(Exc::OverflowError, "cannot convert Infinity to integer ratio");
+  }
+  int exponent = 0;
+  auto mantissa = static_cast<int64_t>(std::frexp(number, &exponent) * 0x1p53);
+  int places =
+      mantissa == 0 ? 0 : 53 - exponent - std::countr_zero(static_cast<uint64_t>(mantissa));
+  if (places < 0) places = 0;
+  Value numerator = TRY(integer::from_double(vm, std::ldexp(number, places)));
+  Value denominator = TRY(integer::shift_left(vm, Value::small_int(1), Value::small_int(places)));
+  return Ratio{numerator, denominator};
 }
 
 Result<Value> float_power(Vm& vm, double base, double exponent) {

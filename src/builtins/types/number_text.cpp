@@ -94,8 +94,7 @@ Status set_int_max_str_digits(Vm& vm, int64_t limit) {
     return vm.raise(Exc::ValueError, "maxdigits must be >= {} or 0 for unlimited",
                     kLowestDigitLimit);
   }
-  if (limit > INT32_MAX)
-    return vm.raise(Exc::OverflowError, "Python int too large to convert to C int");
+  TRY(require_int32(vm, limit));
   return TRY(vm.overlay(vm.type(CoreType::Int)))->set(vm, kDigitLimitKey, Value::small_int(limit));
 }
 

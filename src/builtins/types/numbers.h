@@ -76,6 +76,13 @@ Result<bool> to_bytes(Vm& vm, Value number, std::span<char> out, ByteOrder order
 // base ** exponent for floats. The result is complex for a negative base and a fractional exponent.
 Result<Value> float_power(Vm& vm, double base, double exponent);
 
+struct Ratio {
+  Value numerator;
+  Value denominator;
+};
+// In lowest terms. Raises for a NaN or an infinity.
+Result<Ratio> exact_ratio(Vm& vm, double number);
+
 // --- Text ---
 
 // The most decimal digits that an int may be converted to or from; 0 for no limit. These are

@@ -32,9 +32,7 @@ Result<int64_t> str_hash(Vm& vm, const Str& self) { return hash(vm, &self); }
 // With no spec, an instance of a subclass is formatted by its own __str__.
 Outcome str_format_self(Vm& vm, Value self, const Str& spec) {
   if (!unwrap(self).is<Str>()) {
-    return vm.raise(Exc::TypeError,
-                    "descriptor '__format__' for 'str' objects doesn't apply to a '{}' object",
-                    vm.type_of(self));
+    return raise_misapplied(vm, *"__format__"_s, "str", self);
   }
   if (spec.size == 0) return to_str(vm, self);
   Text out(vm.meter());

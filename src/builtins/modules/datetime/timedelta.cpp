@@ -119,24 +119,10 @@ Result<Value> add(Vm& vm, const TimeDelta& self, Value other) {
                          self.microseconds + kSign * delta->microseconds);
 }
 
-struct Ratio {
-  Value numerator;  // empty for what is neither an int nor a float
-  Value denominator = Value::small_int(1);
-};
-
+// The numerator is empty for what is neither an int nor a float.
 Result<Ratio> ratio_of(Vm& vm, Value number) {
-  if (!is_float(unwrap(number))) return Ratio{as_int(number)};
-  double real = float_of(unwrap(number));
-  if (std::isnan(real)) return vm.raise(Exc::ValueError, "cannot convert NaN to integer ratio");
-  if (std::isinf(real)) {
-    return vm.raise(Exc::OverflowError, "cannot convert Infinity to integer ratio");
-  }
-  int exponent = 0;
-  Ratio ratio{Value::small_int(static_cast<int64_t>(std::ldexp(std::frexp(real, &exponent), 53)))};
-  exponent -= 53;
-  Value& scaled = exponent > 0 ? ratio.numerator : ratio.denominator;
-  scaled = TRY(integer::shift_left(vm, scaled, Value::small_int(std::abs(exponent))));
-  return ratio;
+  if (is_float(unwrap(number))) return exact_ratio(vm, float_of(unwrap(number)));
+  return Ratio{as_int(number), Value::small_int(1)};
 }
 
 // `self` times `ratio`, to the nearest microsecond, with ties to even.
@@ -251,7 +237,7 @@ constexpr Member kMembers[] = {
     method<with_sign<-1>>("__neg__(self, /)"),
     method<absolute>("__abs__(self, /)"),
     method<is_nonzero>("__bool__(self, /)"),
-        method<timedelta_hash>("__hash__(self, /)"),
+    method<timedelta_hash>("__hash__(self, /)"),
     method<timedelta_str>("__str__(self, /)"),
     method<timedelta_repr>("__repr__(self, /)"),
     in_prelude(Member::Role::Method, "__reduce__(self, /)", "_prelude.dates.reduce"_library),

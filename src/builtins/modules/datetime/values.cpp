@@ -20,9 +20,7 @@ Status check_range(Vm& vm, const char* what, int64_t number, int64_t lowest, int
 Result<TimeDelta*> TimeDelta::make(Vm& vm, int64_t days, int64_t seconds, int64_t microseconds) {
   seconds += floor_divide(microseconds, kSecond);
   days += floor_divide(seconds, kSecondsPerDay);
-  if (days < INT32_MIN || days > INT32_MAX) {
-    return vm.raise(Exc::OverflowError, "Python int too large to convert to C int");
-  }
+  TRY(require_int32(vm, days));
   if (days < -kMaxDays || days > kMaxDays) {
     return vm.raise(Exc::OverflowError, "days={}; must have magnitude <= {}", days, kMaxDays);
   }

@@ -15,9 +15,7 @@ Value system_exception(Vm& vm) { return vm.handled(); }
 uint32_t system_get_recursion_limit(Vm& vm) { return vm.recursion_limit; }
 
 Status system_set_recursion_limit(Vm& vm, int64_t limit) {
-  if (limit > INT32_MAX) {
-    return vm.raise(Exc::OverflowError, "Python int too large to convert to C int");
-  }
+  TRY(require_int32(vm, limit));
   if (limit < 1)
     return vm.raise(Exc::ValueError, "recursion limit must be greater or equal than 1");
   auto wanted = static_cast<uint32_t>(limit);

@@ -71,8 +71,7 @@ Result<Value> zfill(Vm& vm, Subject self, int64_t width) {
 
 Result<Value> expandtabs(Vm& vm, Subject self, Clamped given) {
   int64_t tab_size = given.value;
-  if (tab_size > INT32_MAX || tab_size < INT32_MIN)
-    return vm.raise(Exc::OverflowError, "Python int too large to convert to C int");
+  TRY(require_int32(vm, tab_size));
   Text out(vm.meter());
   uint64_t column = 0;
   for (char byte : self.bytes) {
