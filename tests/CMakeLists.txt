@@ -5,6 +5,9 @@ if(CMAKE_INTERPROCEDURAL_OPTIMIZATION AND CLOCHE_HAS_FAT_LTO)
   add_link_options(-fno-lto)
 endif()
 
+# The engine's classes have no type information, which UBSan would take for corruption.
+add_compile_options(-fno-rtti)
+
 file(GLOB unit_sources CONFIGURE_DEPENDS unit/*.cpp)
 add_executable(unit_tests ${unit_sources})
 target_link_libraries(unit_tests PRIVATE cloche::cloche doctest::doctest)
@@ -18,3 +21,8 @@ add_test(NAME language_collecting_always
 
 add_executable(comparison_server comparison/server.cpp)
 target_link_libraries(comparison_server PRIVATE cloche::cloche)
+
+# They need seccomp and a linker that can wrap malloc.
+if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
+  add_subdirectory(sweeps)
+endif()

@@ -26,7 +26,9 @@ Result<const Program*> compile_source(Arena& arena, std::string_view text, Compi
 #ifndef NDEBUG
   // A meter of its own keeps step counts the same in every build.
   Meter unlimited;
-  CLOCHE_CHECK(TRY(verify(unlimited, *program)).empty());
+  auto fault = verify(unlimited, *program);
+  if (!fault.ok()) return source.meter().stop(Stop::Memory);
+  CLOCHE_CHECK(fault.take().empty());
 #endif
   return program;
 }

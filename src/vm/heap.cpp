@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cstdlib>
 
+#include "vm/testing.h"
+
 namespace cloche {
 
 // Cells of one size follow the header.
@@ -84,7 +86,8 @@ void Heap::count(size_t bytes) {
 Heap::Chunk* Heap::new_chunk(uint8_t size_class) {
   uint8_t& made = chunks_made_[size_class];
   size_t size = size_of(size_class);
-  size_t cell_count = std::max<size_t>(1, (kFirstChunkBytes << made) / size);
+  size_t wanted = testing::one_cell_per_chunk ? size : kFirstChunkBytes << made;
+  size_t cell_count = std::max<size_t>(1, wanted / size);
   size_t bytes = sizeof(Chunk) + cell_count * size;
   void* block = region_.data();
   if (bytes <= region_.size()) {

@@ -71,7 +71,7 @@ constinit const TypeSpec Enumerate::kType{.name = "enumerate",
 // For strict=True, where the source at `position` is "shorter" or "longer" than those before it.
 Result<Value> raise_unequal(Vm& vm, const Str& function, int64_t position, const Str& how) {
   return vm.raise(Exc::ValueError, "{}() argument {} is {} than argument{}{}", function,
-                  position + 1, how, position == 1 ? " " : "s 1-", position);
+                  static_cast<uint64_t>(position) + 1, how, position == 1 ? " " : "s 1-", position);
 }
 
 struct Zip : Native {

@@ -12,8 +12,7 @@ Status extend_list(Vm& vm, List& list, Value iterable) {
                     vm.type_of(iterable));
   Values items = items_of(TRY(drain(vm, iterable)));
   TRY(vm.charge(items.size()));
-  for (Value item : items) TRY(list.items.push(vm, item));
-  return {};
+  return list.items.append(vm, items);
 }
 
 // `items`, with all but the first `before` and the last `after` replaced by `middle`.

@@ -14,7 +14,8 @@ Outcome decode(Vm& vm, Subject self, OptionalStr encoding, OptionalStr errors) {
 Result<char> hex_separator(Vm& vm, Value value) {
   StringOperand separator{};
   if (!separator.take(value, unwrap(value).is<Str>())) {
-    TRY(vm.immediate(length(vm, value)));
+    // CPython asks for the length first, so that is the complaint about what has none.
+    if (vm.type_of(value).slot(vm, Slot::Len).is_empty()) TRY(vm.immediate(length(vm, value)));
     return vm.raise(Exc::TypeError, "sep must be str or bytes.");
   }
   if (separator.length != 1) return vm.raise(Exc::ValueError, "sep must be length 1.");

@@ -32,6 +32,9 @@ Status Arrivals::insert(Vm& vm, Value container, Value key, Value item) {
 }
 
 Status become(Vm& vm, Instance& blank, Instance& made) {
+  if (&blank.type() != &made.type()) {
+    return vm.raise(Exc::TypeError, "a '{}' cannot become a '{}'", blank.type(), made.type());
+  }
   blank.payload = made.payload;
   if (made.shape->is_dictionary()) return blank.replace_dict(vm, *TRY(made.dict(vm)));
   Vec<const Str*, 8> names(vm.meter());

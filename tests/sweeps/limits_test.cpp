@@ -1,0 +1,45 @@
+// Runs the programs of tests/limits. The first line of each lists the outcomes that it may have.
+#include "harness.h"
+
+namespace cloche::sweeps {
+namespace {
+
+bool allows(const Script& script, const std::string& outcome) {
+  constexpr std::string_view kLead = "# expect: ";
+  REQUIRE(script.source.starts_with(kLead));
+  std::string listed = script.source.substr(kLead.size(), script.source.find('\n') - kLead.size());
+  return listed == "any" || ("|" + listed + "|").find("|" + outcome + "|") != std::string::npos;
+}
+
+// A .gen.py file prints the program to run.
+std::string program_of(const Script& script) {
+  if (!script.name.ends_with(".gen.py")) return script.source;
+  VirtualHost host;
+  api::Session session(host);
+  require_to_run(session, host, script.source);
+  return host.printed;
+}
+
+TEST_SUITE("limits") {
+  TEST_CASE("a runaway program ends in a way that it lists, and its session runs on") {
+    constexpr uint64_t kMemory = 64 << 20;
+    static const std::vector<Script> kScripts = scripts_in("limits");
+    for (const Script& script : kScripts) {
+      SUBCASE(script.name.c_str()) {
+        // Seconds on the virtual clock: few for a program that may use them all.
+        api::Limits limits{.time = allows(script, "time") ? 0.04 : 2, .memory = kMemory};
+        VirtualHost host;
+        api::Session session(host, {.limits = limits});
+        std::string outcome = run(session, host, program_of(script), limits);
+        if (outcome == "IndentationError") outcome = "SyntaxError";
+        CHECK_MESSAGE(allows(script, outcome), outcome);
+        CHECK(session.usage().peak_memory <= 2 * kMemory);
+        CHECK(run(session, host, "print(6 * 7)", limits) == "ok");
+        CHECK(host.printed == "42\n");
+      }
+    }
+  }
+}
+
+}  // namespace
+}  // namespace cloche::sweeps
