@@ -55,6 +55,7 @@ class Comparison:
         for expression, ours, theirs in zip(
             expressions, ast.literal_eval(printed), expected, strict=True
         ):
+            assert not theirs.startswith(("raises NameError", "raises SyntaxError")), expression
             assert ours == theirs, f"{expression} with {source}"
 
     def __repr__(self):

@@ -10,7 +10,7 @@ MODULES = (
     "asyncio.subprocess asyncio.tasks asyncio.threads asyncio.tools asyncio.transports "
     "asyncio.trsock asyncio.unix_events asyncio.windows_events asyncio.windows_utils atexit "
     "bdb bz2 cProfile cmd code codeop compileall compression concurrent configparser copyreg "
-    "ctypes curses dbm dis doctest email encodings ensurepip errno faulthandler fcntl filecmp "
+    "ctypes curses dbm dis doctest email encodings ensurepip faulthandler fcntl filecmp "
     "fileinput ftplib gc genericpath getopt getpass gettext glob grp gzip http idlelib "
     "imaplib importlib json.scanner json.tool linecache locale logging.config "
     "logging.handlers lzma mailbox marshal mimetypes mmap modulefinder msvcrt multiprocessing "
@@ -19,10 +19,9 @@ MODULES = (
     "pydoc_data pyexpat quopri readline resource rlcompleter runpy sched select selectors "
     "shelve shutil signal site smtplib socket socketserver sqlite3 sre_compile sre_constants "
     "sre_parse ssl stat stringprep subprocess symtable sysconfig syslog tabnanny tarfile "
-    "tempfile termios this threading tkinter token tokenize tomllib trace tracemalloc tty "
-    "turtle turtledemo unittest urllib.error urllib.request urllib.response "
-    "urllib.robotparser venv wave weakref webbrowser winreg winsound wsgiref xml xmlrpc "
-    "zipapp zipfile zipimport zlib "
+    "tempfile termios this threading tkinter token tokenize trace tracemalloc tty turtle "
+    "turtledemo unittest urllib.error urllib.request urllib.response urllib.robotparser venv "
+    "wave weakref webbrowser winreg winsound wsgiref xml xmlrpc zipapp zipfile zipimport zlib "
 )
 FROM_MODULES = {
     "ast": (

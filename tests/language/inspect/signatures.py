@@ -1,4 +1,3 @@
-# ruff: noqa: UP037
 import functools
 import inspect
 from dataclasses import dataclass, field
