@@ -32,7 +32,7 @@ contexts = st.fixed_dictionaries(
 
 
 def in_context(expressions):
-    return [f"within(context, lambda: {expression})" for expression in expressions]
+    return [f"within(context, lambda: ({expression}))" for expression in expressions]
 
 
 @given(decimals, decimals, contexts)
