@@ -31,6 +31,8 @@ class Host {
   // The TZif data of a zone such as "Europe/Paris", or nothing. `name` is a relative path of
   // letters, digits and "_+-", so it cannot leave a folder.
   virtual std::string time_zone(std::string_view /*name*/) { return {}; }
+  // What help() prints for the tool that was added after `tool` others, in UTF-8.
+  virtual std::string describe_tool(size_t /*tool*/) { return {}; }
   // Called about every 100 µs of work, with monotonic()'s reading.
   virtual Poll poll(int64_t /*monotonic*/) { return Poll::Continue; }
 };

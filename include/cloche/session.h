@@ -110,6 +110,9 @@ class Session {
   // Drops any cell under way, and compiles. A fault in the source is reported by advance().
   void start(std::string_view source, const CellOptions& options = {});
   void start(const Program& program, const CellOptions& options = {});
+  // Starts a cell whose value is a sorted list of what the dotted name at the end of `text` may
+  // become. Looking up attributes can run a script's properties, so give it tight limits.
+  void start_completion(std::string_view text, const CellOptions& options = {});
   Progress advance();
   // Stops the cell under way. Safe from any thread and from a signal handler. A host that is
   // waiting must still call advance().
@@ -139,13 +142,21 @@ class Session {
   // Raises type(*args) in the script. Also false unless `type` is builtin or from add_error().
   bool fail(uint64_t call, std::string_view type, std::span<const Value> args);
   bool fail(uint64_t call, std::string_view type, std::string_view message);
+  // Ends the cell here as Finished, with the value None. No `except` or `finally` runs.
+  void finish();
+  // The time between these two counts toward no limit, sleep or timer of the script, so a person
+  // may take days over a call. Resume before answering or advancing.
+  void pause();
+  void resume();
 
   // --- Once the cell has ended ---
 
   Value value() const;
+  // A cell that finished has at most a hint, about a value that was not awaited.
   const Error& error() const;
   // Also says, before advance() does, that building values has passed a limit.
   Stop stopped_by() const;
+  // Also good after pause().
   const Usage& usage() const;
 
  private:

@@ -59,6 +59,11 @@ void Sandbox::start(std::string_view source, const Program* program,
   if (!load(source, program, options.filename).ok()) exception_ = machine_.raised();
 }
 
+void Sandbox::start_completion(std::string_view text, const api::CellOptions& options) {
+  start("[]", nullptr, options);
+  if (Result<Str*> made = make_str(text); made.ok()) to_complete_ = made.take();
+}
+
 Status Sandbox::load(std::string_view source, const Program* program, std::string_view filename) {
   Dict& variables = *TRY(globals());
   ProgramOrigin origin{.filename = filename};
@@ -70,6 +75,9 @@ Status Sandbox::load(std::string_view source, const Program* program, std::strin
 Sandbox::Next Sandbox::enter_script() {
   if (!arrivals().empty()) {
     return enter(Stage::Inputs, "_prelude.tools.receive"_library, {arrivals().take()});
+  }
+  if (to_complete_ != nullptr) {
+    return enter(Stage::Script, "_prelude.guidance.complete"_library, {globals_, to_complete_});
   }
   bool awaits = top_level_->code->shape.kind == CodeKind::Coroutine;
   stage_ = awaits ? Stage::MakingCoroutine : Stage::Script;
@@ -144,6 +152,7 @@ Sandbox::Next Sandbox::after_return(Value result) {
       return enter(Stage::Script, "asyncio._run_top_level"_library, {result});
     case Stage::Script:
       value_ = last_value_ == api::LastValue::Drop ? Value::none() : result;
+      report_.describe_value(value_);
       if (last_value_ == api::LastValue::Repr && !value_.is_none()) {
         return enter(Stage::Repr, "builtins.repr"_library, {value_});
       }
@@ -223,6 +232,28 @@ Progress Sandbox::pause(Progress progress) {
   return progress;
 }
 
+void Sandbox::finish() {
+  if (stage_ == Stage::Idle) return;
+  machine_.reset();
+  value_ = Value::none();
+  forms_ = nullptr;
+  end(Progress::Finished);
+}
+
+void Sandbox::stop_clocks() {
+  if (!paused_at_ || clocks_stopped_at_) return;
+  clocks_stopped_at_ = host_.monotonic();
+  record_usage();
+}
+
+void Sandbox::restart_clocks() {
+  if (!clocks_stopped_at_) return;
+  int64_t length = host_.monotonic() - *std::exchange(clocks_stopped_at_, {});
+  skipped_ += length;
+  wall_deadline_ += length;
+  wake_at_ += length;
+}
+
 double Sandbox::timeout() const {
   if (wait_ == Wait::Nothing || answered() || interrupted_.load(std::memory_order_relaxed))
     return 0;
@@ -245,18 +276,24 @@ Progress Sandbox::end_stopped() {
   return end(Progress::Stopped);
 }
 
-Progress Sandbox::end(Progress progress) {
+void Sandbox::record_usage() {
   Meter& meter = machine_.meter();
   usage_.time = static_cast<double>(paused_at_.value_or(host_.monotonic()) - started_) / 1e9;
   if (stage_ != Stage::Report) usage_.steps = meter.steps();
   usage_.peak_memory = std::max(usage_.peak_memory, meter.peak());
+}
+
+Progress Sandbox::end(Progress progress) {
+  record_usage();
   if (machine_.recursion_limit == machine_.highest_recursion_limit) {
     machine_.recursion_limit = std::max(machine_.recursion_limit, wanted_recursion_limit_);
   }
   stage_ = Stage::Idle;
   top_level_ = nullptr;
+  to_complete_ = nullptr;
   exception_ = nullptr;
   paused_at_.reset();
+  clocks_stopped_at_.reset();
   new_calls_.clear();
   abandon_calls();
   // Too much live data is for the next cell to meet.

@@ -70,14 +70,15 @@ Result<Dict*> Sandbox::namespace_for(std::string_view dotted_name) {
 }
 
 Status Sandbox::add_tool(std::string_view name, api::ToolKind kind) {
-  uint32_t index = tool_count_++;
   Tool* tool = TRY(machine_.make<Tool>());
   tool->name = TRY(make_str(name));
-  tool->index = index;
+  tool->index = tool_count_;
   tool->is_async = kind == api::ToolKind::Async;
   size_t dot = name.rfind('.');
   Str* last_part = dot == name.npos ? tool->name : TRY(make_str(name.substr(dot + 1)));
-  return TRY(namespace_for(name))->set(machine_, last_part, tool);
+  TRY(TRY(namespace_for(name))->set(machine_, last_part, tool));
+  ++tool_count_;
+  return {};
 }
 
 Type* Sandbox::find_error(std::string_view name) {

@@ -126,6 +126,14 @@ void Report::describe_briefly(Vm& vm, Instance& exception) {
   error_.traceback = traceback_ += fmt::format("{}: {}\n", type_, message_);
 }
 
+void Report::describe_value(Value value) {
+  const Generator* generator = value.as<Generator>();
+  if (generator != nullptr && generator->code_kind() == CodeKind::Coroutine &&
+      generator->state == Generator::State::Fresh) {
+    error_.hint = "That is a coroutine, and has not run: did you forget to await it?";
+  }
+}
+
 void Report::describe_stop(Stop stop, const api::Limits& limits, const FrameView& frame) {
   error_.message = message_ = stop_message(stop, limits);
   error_.hint = stop_hint(stop);

@@ -21,6 +21,7 @@ class Report {
   // said.
   void describe_error(Vm& vm, Instance& exception, Value parts);
   void describe_clean_exit() { error_.exit_code = 0; }
+  void describe_value(Value value);
   void describe_stop(Stop stop, const api::Limits& limits, const FrameView& frame);
   // The first problem is the error, and the hint lists the others.
   void describe_refusal(std::span<const api::Problem> problems, const Code& cell);

@@ -43,7 +43,7 @@ bool Sandbox::allows_module(std::string_view name) {
 }
 
 void Sandbox::trace(Tracer& visit) {
-  visit(globals_, namespaces_, errors_, top_level_, value_, exception_, report_);
+  visit(globals_, namespaces_, errors_, top_level_, to_complete_, value_, exception_, report_);
   trace_calls(visit);
 }
 
@@ -53,7 +53,7 @@ int64_t Sandbox::now() {
   return __builtin_add_overflow(*options_.now, slept_, &moved) ? INT64_MAX : moved;
 }
 
-int64_t Sandbox::monotonic() { return options_.now ? slept_ : host_.monotonic(); }
+int64_t Sandbox::monotonic() { return options_.now ? slept_ : host_.monotonic() - skipped_; }
 
 void Sandbox::entropy(std::span<char> bytes) {
   if (!options_.seed) return host_.entropy(bytes);
@@ -64,6 +64,12 @@ Result<Value> Sandbox::time_zone(std::string_view name) {
   std::string data = host_.time_zone(name);
   if (data.empty()) return Value::none();
   return Bytes::make(machine_, data);
+}
+
+Result<Str*> Sandbox::describe(const Tool& tool) {
+  std::string text = host_.describe_tool(tool.index);
+  text.resize(utf8::valid_prefix(text, utf8::Surrogates::Allowed));
+  return Str::make(machine_, text);
 }
 
 }  // namespace cloche

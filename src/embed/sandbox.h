@@ -41,7 +41,11 @@ class Sandbox final : public Exchange {
 
   // Compiles `source` unless there is a `program`.
   void start(std::string_view source, const Program* program, const api::CellOptions& options);
+  void start_completion(std::string_view text, const api::CellOptions& options);
   api::Progress advance();
+  void finish();
+  void stop_clocks();
+  void restart_clocks();
   void interrupt() { interrupted_.store(true, std::memory_order_relaxed); }
   // Between cells, lifts a stop that building values has caused.
   void clear_idle_stop();
@@ -90,6 +94,7 @@ class Sandbox final : public Exchange {
   int64_t monotonic() override;
   void entropy(std::span<char> bytes) override;
   Result<Value> time_zone(std::string_view name) override;
+  Result<Str*> describe(const Tool& tool) override;
 
   Result<Dict*> namespace_for(std::string_view dotted_name);
 
@@ -110,6 +115,7 @@ class Sandbox final : public Exchange {
   Status deliver_calls();
   api::Progress pause(api::Progress progress);
   api::Progress end_stopped();
+  void record_usage();
   api::Progress end(api::Progress progress);
 
   api::Host& host_;
@@ -119,7 +125,8 @@ class Sandbox final : public Exchange {
   Dict* namespaces_ = nullptr;
   Dict* errors_ = nullptr;
   uint32_t tool_count_ = 0;
-  int64_t slept_ = 0;  // what a pinned clock has moved by
+  int64_t slept_ = 0;    // what a pinned clock has moved by
+  int64_t skipped_ = 0;  // how long the clocks have been stopped for in all
   std::atomic<bool> interrupted_ = false;
 
   Stage stage_ = Stage::Idle;
@@ -134,9 +141,11 @@ class Sandbox final : public Exchange {
   int64_t wall_deadline_ = 0;
   int64_t wake_at_ = 0;
   std::optional<int64_t> paused_at_;
+  std::optional<int64_t> clocks_stopped_at_;
   Vec<api::Call, 1> new_calls_{machine_.meter()};
 
   Function* top_level_ = nullptr;
+  Str* to_complete_ = nullptr;
   Value value_;
   Instance* exception_ = nullptr;
   Report report_;

@@ -52,6 +52,10 @@ void Session::start(const Program& program, const CellOptions& options) {
   sandbox_->start(program.source(), program.compiled_->program, options);
 }
 
+void Session::start_completion(std::string_view text, const CellOptions& options) {
+  sandbox_->start_completion(text, options);
+}
+
 Progress Session::advance() { return sandbox_->advance(); }
 
 void Session::interrupt() { sandbox_->interrupt(); }
@@ -82,6 +86,12 @@ bool Session::fail(uint64_t call, std::string_view type, std::string_view messag
   Value text = builder().str(message);
   return fail(call, type, {&text, 1});
 }
+
+void Session::finish() { sandbox_->finish(); }
+
+void Session::pause() { sandbox_->stop_clocks(); }
+
+void Session::resume() { sandbox_->restart_clocks(); }
 
 Value Session::value() const { return sandbox_->handle(sandbox_->value()); }
 

@@ -80,6 +80,15 @@ Status bind_keyword(Vm& vm, const Builtin& builtin, Value* bound, Value name, Va
     return vm.raise(Exc::TypeError, "{}() takes no keyword arguments",
                     TRY(qualified_name(vm, builtin)));
   }
+  Vec<Str*, 8> known(vm.meter());
+  for (size_t i = builtin.positional_only; i < parameters.size(); ++i) {
+    if (!parameters[i].name->view().starts_with('*')) TRY(known.push(parameters[i].name));
+  }
+  if (const Str* near = TRY(nearest_name(vm, *text, known.span()))) {
+    return vm.raise(Exc::TypeError,
+                    "{}() got an unexpected keyword argument '{}'. Did you mean '{}'?",
+                    builtin.name, text, near);
+  }
   return vm.raise(Exc::TypeError, "{}() got an unexpected keyword argument '{}'", builtin.name,
                   text);
 }

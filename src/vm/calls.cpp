@@ -118,6 +118,11 @@ Outcome Machine::begin_call(Value*& base, size_t count, const Tuple* names, Deli
       const Type& type = type_of(callee);
       Value hook = type.slot(*this, Slot::Call);
       if (hook.is_empty()) return raise(Exc::TypeError, "'{}' object is not callable", type);
+      if (delivery == Delivery::Push && op_of(*frame_->ip) == Op::GetAwaitable) {
+        // A native object may take `await object(...)` as one operation, as a sync tool does.
+        Value awaited = callee.is<Native>() ? type.lookup(*"__awaited_call__"_s) : Value();
+        if (!awaited.is_empty()) hook = awaited;
+      }
       Type* made = callee.as<Type>();
       if (made == nullptr || hook != this->type(CoreType::Type).slot(*this, Slot::Call)) {
         callee = hook;

@@ -107,6 +107,8 @@ def test_the_message_may_take_guest_code():
         ("{'id': 1}.id", "write ['id']"),
         ("{'7': 1}[7]", "Did you mean '7'?"),
         ("async def f(): pass\nf()['x']", "forget to await"),
+        ("import json\nasync def f(): pass\njson.dumps(f())", "forget to await"),
+        ("async def f(): pass\nf'{f():.2f}'", "forget to await"),
         ("await len('x')", "drop the await"),
         ("open('x')", "no files"),
         ("input()", "keyboard"),
@@ -130,3 +132,39 @@ def test_hints(code, hint):
 
 def test_no_hint_where_nothing_is_near():
     assert cloche.run("zebra").error.hint is None
+
+
+@pytest.mark.parametrize(
+    "call", ["(lambda reverse: 0)(revers=1)", "sorted([], revers=1)", "f(revers=1)"]
+)
+def test_a_near_miss_keyword_is_named(call):
+    def f(items: dict[str, int], *, reverse=False): ...
+
+    assert "Did you mean 'reverse'?" in cloche.run(call, tools=[f]).text
+
+
+@pytest.mark.parametrize("code", ["fetch()", "store(fetch())"])
+def test_a_tool_that_was_not_awaited(code):
+    async def fetch(): ...
+    def store(page: str): ...
+
+    assert "did you forget to await it?" in cloche.run(code, tools=[fetch, store]).text
+
+
+@pytest.mark.parametrize(
+    ("code", "limits", "hint"),
+    [
+        ("while True: pass", cloche.Limits(time=0.02), "loop that never ends"),
+        ("while True: pass", cloche.Limits(steps=1000), "loop that never ends"),
+        ("import time; time.sleep(60)", cloche.Limits(wall=0.3), "Sleep less"),
+        ("'x' * 10**12", None, "in pieces"),
+        ("print('xyz')", cloche.Limits(output=0), "Print a summary"),
+        ("stop()", cloche.Limits(tool_calls=0), "Keep results in variables"),
+        ("stop()", None, "before the interrupt"),
+    ],
+)
+def test_each_stop_has_its_line_and_a_hint(code, limits, hint):
+    session = cloche.Session({"stop": lambda: session.interrupt()})
+    headline, advice, *_ = session.run(code, limits=limits).text.splitlines()
+    assert headline.startswith("Stopped: ") and headline.endswith(f"at line 1: {code}")
+    assert hint in advice

@@ -5,6 +5,8 @@ import gc
 import os
 import pickle
 import signal
+import subprocess
+import sys
 import threading
 import time
 import weakref
@@ -173,3 +175,87 @@ def test_a_session_in_a_cycle_is_freed():
     del agent
     gc.collect()
     assert watched() is None
+
+
+def test_other_threads_run_while_a_cell_does():
+    began = threading.Event()
+    session = cloche.Session({"begin": lambda: began.set()}, limits=cloche.Limits(time=60))
+    results = []
+    worker = threading.Thread(target=lambda: results.append(session.run("begin()\nwhile 1: pass")))
+    worker.start()
+    began.wait()
+    assert cloche.run("sum(n for n in range(10_000))").value == 49_995_000
+    with pytest.raises(RuntimeError, match="running a cell already"):
+        session.run("1")
+    assert repr(session) == "<Session running, 1 tool>"
+    session.interrupt()
+    worker.join()
+    assert results[0].stopped_by == "interrupt"
+
+
+def test_a_slow_sync_tool_leaves_the_loop_free_and_does_not_delay_an_interrupt():
+    entered, release = threading.Event(), threading.Event()
+    session = cloche.Session({"block": lambda: (entered.set(), release.wait(60))})
+
+    async def main():
+        cell = asyncio.create_task(session.arun("block()"))
+        await asyncio.to_thread(entered.wait)
+        session.interrupt()
+        try:
+            return await cell
+        finally:
+            release.set()
+
+    result = asyncio.run(main())
+    assert (result.stopped_by, "Cut short" in result.text) == ("interrupt", True)
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("ord", ["ord", "orders"]),
+        ("x = 1 + orders.ap", ["orders.append"]),
+        ("print(math.sq", ["math.sqrt"]),
+        ("crm.", ["crm.find"]),
+        ("whi", ["while"]),
+        ("import jso", ["json"]),
+        ("import collections.a", ["collections.abc"]),
+        ("missing.", []),
+        ("lazy.value.", []),
+        ("lazy.slow.", []),
+    ],
+)
+def test_complete(text, expected):
+    seen = []
+    session = cloche.Session({"crm.find": seen.append}, on_print=lambda *piece: seen.append(piece))
+    code = """
+import math, time
+orders, dir = [], 'shadowed'
+class Lazy:
+    value = property(lambda self: crm.find(1))
+    slow = property(lambda self: time.sleep(60))
+lazy = Lazy()
+"""
+    session.run(code).unwrap()
+    assert (session.complete(text), seen) == (expected, [])
+    assert session.run("len(orders)").value == 0
+
+
+def test_the_import_is_light():
+    code = """
+import sys
+before = set(sys.modules)
+import cloche
+assert cloche.run("[1 + 2]").value == [3]
+print(*{"asyncio", "dataclasses", "decimal", "inspect", "uuid"} & (set(sys.modules) - before))
+"""
+    assert subprocess.check_output([sys.executable, "-c", code], text=True) == "\n"
+
+
+def test_every_public_name_has_a_docstring():
+    for name in cloche.__all__:
+        assert getattr(cloche, name).__doc__, name
+    for cls in (cloche.Session, cloche.Tools, cloche.Result):
+        assert [
+            name for name in vars(cls) if name[0] != "_" and not getattr(cls, name).__doc__
+        ] == []

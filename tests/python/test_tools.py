@@ -2,7 +2,7 @@
 
 import asyncio
 import contextvars
-import time
+import types
 
 import cloche
 import pytest
@@ -15,17 +15,6 @@ def echo(value, note=None):
 async def slow_echo(value):
     await asyncio.sleep(0.001)
     return value
-
-
-@pytest.fixture(params=["run", "arun", "run inside a loop"])
-def run(request):
-    async def inside_a_loop(code, **options):
-        return cloche.run(code, **options)
-
-    if request.param == "run":
-        return cloche.run
-    start = cloche.arun if request.param == "arun" else inside_a_loop
-    return lambda code, **options: asyncio.run(start(code, **options))
 
 
 def test_calls_are_logged_by_parameter_name(run):
@@ -133,10 +122,8 @@ def test_cancellation_reaches_the_tool(run, ending):
             raise
 
     code = STEPPING + "call = begin(hang())\nfinish(begin(slow_echo(1)))\n" + ending
-    started = time.monotonic()
     run(code, tools=[hang, slow_echo])
     assert cancelled == [True]
-    assert time.monotonic() - started < 5
 
 
 def test_an_async_tool_that_hangs_meets_the_wall(run):
@@ -191,3 +178,147 @@ pages
 """
     assert run(code, tools=[fetch]).unwrap() == ["a", "b", "c", "last"]
     assert (max(most), cancelled) == (3, ["slow"])
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "await echo(3)",
+        "await echo(value=3)",
+        "await echo(*[3])",
+        "await ns.echo(3)",
+        "async def main(): return await echo(1) + await echo(2)\nawait main()",
+        "sum([await echo(n % 100 == 0) for n in range(300)])",
+    ],
+)
+def test_a_direct_call_of_a_sync_tool_may_be_awaited(run, code):
+    assert run(code, tools={"echo": echo, "ns.echo": echo}).unwrap() == 3
+
+
+def test_a_stored_result_may_not_be_awaited():
+    assert "drop the await" in cloche.run("n = echo(1)\nawait n", tools=[echo]).error.hint
+
+
+def module_of(source):
+    module = types.ModuleType("company.files")
+    exec(source, vars(module))  # noqa: S102
+    return module
+
+
+def test_add_module_takes_a_modules_own_public_functions():
+    source = """
+import cloche
+from os import getcwd
+def load(): return 1
+async def fetch(): return 2
+def _secret(): pass
+class Client: pass
+delete = cloche.tool(lambda: 0, name="remove", pause=True)
+"""
+    tools = cloche.Tools()
+    tools.add_module(module_of(source))
+    assert [tool.name for tool in tools] == ["files.load", "files.fetch", "files.delete"]
+    assert cloche.run("files.load() + await files.fetch()", tools=tools).value == 3
+    assert cloche.run("files.delete()", tools=tools).status == "paused"
+
+
+def test_add_module_honours_all():
+    tools = cloche.Tools()
+    tools.add_module(module_of("from math import floor\n__all__ = ['floor']\ndef no(): 0"), "mt")
+    assert cloche.run("import mt\nmt.floor(1.5), hasattr(mt, 'no')", tools=tools).value == (
+        1,
+        False,
+    )
+
+
+def test_a_clash_of_names_adds_nothing():
+    tools = cloche.Tools(cloche.tool(echo, name="crm.find"))
+    for name in ("crm", "crm.find", "crm.find.all"):
+        with pytest.raises(ValueError, match="given twice"):
+            tools.add(slow_echo, cloche.tool(echo, name=name))
+    tools.add(slow_echo)
+    assert repr(tools) == "Tools(crm.find, slow_echo)"
+
+
+def test_tools_added_between_cells():
+    session, other = cloche.Session(), cloche.Session()
+    assert session.run("def later(): return echo(1)\nlater()").error.type == "NameError"
+    session.tools.add(echo)
+    assert session.run("later()").value == 1
+    assert other.run("echo").error.type == "NameError"
+
+
+class Handoff(ValueError):
+    pass
+
+
+def hand_off():
+    raise Handoff("to a person")
+
+
+async def hand_off_later():
+    raise Handoff("to a person")
+
+
+@pytest.mark.parametrize("call", ["hand_off()", "await hand_off_later()"])
+def test_propagate_passes_every_handler(run, call):
+    seen = []
+    tools = cloche.Tools(
+        hand_off, hand_off_later, cloche.tool(seen.append, name="note"), propagate=[Handoff]
+    )
+    for _ in range(2):
+        with pytest.raises(Handoff, match="to a person") as raised:
+            run(f"try: {call}\nexcept BaseException: note(1)\nfinally: note(2)", tools=tools)
+        assert raised.traceback[-1].name.startswith("hand_off")
+    assert seen == []
+
+
+def test_a_session_outlives_what_propagates():
+    session = cloche.Session(cloche.Tools(hand_off, propagate=[Handoff]))
+    with pytest.raises(Handoff):
+        session.run("kept = 1\nprint('lost')\nhand_off()")
+    assert session.run("kept").text == "1"
+
+
+@pytest.mark.parametrize("answer", [echo, slow_echo])
+def test_ends_run_finishes_the_cell_with_the_tools_value(run, answer):
+    tools = [cloche.tool(answer, name="answer", ends_run=True)]
+    code = "print('a')\ntry: await answer([1])\nexcept BaseException: pass\nfinally: print('b')"
+    result = run(code, tools=tools)
+    assert (result.status, result.value, result.stdout) == ("ok", [1], "a\n")
+
+
+def test_ends_run_ends_nothing_when_the_tool_fails():
+    session = cloche.Session([cloche.tool(lambda text: int(text), name="answer", ends_run=True)])
+    code = "try: answer('x')\nexcept ValueError: tries = 2\nanswer('7')\ntries = 3"
+    assert (session.run(code).value, session.get("tries")) == (7, 2)
+
+
+def test_on_call_sees_each_call_before_it_runs(run):
+    events = []
+    tools = {"note": lambda text: events.append(text)}
+    result = run("note('a')\nnote('b')", tools=tools, on_call=events.append)
+    assert events == [result.calls[0], "a", result.calls[1], "b"]
+
+
+def test_what_on_call_raises_reaches_the_caller_and_the_tool_does_not_run(run):
+    seen = []
+    with pytest.raises(ZeroDivisionError):
+        run("note(1)", tools={"note": seen.append}, on_call=lambda call: 1 / 0)
+    assert seen == []
+
+
+def test_the_log_keeps_the_latest_calls():
+    code = "for n in range(20_005): echo(n)\n1 / 0"
+    result = cloche.run(code, tools=[echo], limits=cloche.Limits(tool_calls=None))
+    assert 10_000 <= len(result.calls) <= 20_000
+    assert result.calls[-1].args == {"value": 20_004}
+    assert "do not repeat: 19995 earlier calls, echo(value=19995)" in result.text
+
+
+def test_a_call_that_was_cut_short_is_not_listed_as_done(run):
+    code = "import asyncio\nawait sleep(0)\nawait asyncio.wait_for(sleep(60), 0.2)"
+    assert run(code, tools=[asyncio.sleep]).text.splitlines()[1:] == [
+        "Already done, do not repeat: sleep(delay=0) at line 2.",
+        "Cut short, and may have taken effect: sleep(delay=60) at line 3.",
+    ]

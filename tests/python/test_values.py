@@ -43,6 +43,20 @@ def test_plain_data_comes_back_equal(value):
     assert (type(copy), copy) == (type(value), value)
 
 
+@settings(max_examples=100, deadline=None, derandomize=True)
+@given(
+    st.dates()
+    | st.times()
+    | st.datetimes(timezones=st.none() | st.just(timezone.utc))
+    | st.timedeltas()
+    | st.decimals(allow_nan=False)
+    | st.fractions()
+    | st.uuids()
+)
+def test_library_values_come_back_the_same(value):
+    assert repr(round_trip(value)) == repr(value)
+
+
 @pytest.mark.parametrize("value", [2**62, -(2**63), 2**63, -(2**64), "\ud800a", 1e-300])
 def test_edges(value):
     assert round_trip(value) == value

@@ -1,19 +1,39 @@
 """Runs Python that a model wrote, in a sandbox inside your own process."""
 
+from typing import TYPE_CHECKING
+
 from cloche._limits import Limits
 from cloche._program import Program, compile
-from cloche._result import Call, Error, Result, ScriptError, Usage
+from cloche._result import Result, ScriptError
 from cloche._session import Session, arun, run
 from cloche._tools import Tool, Tools, tool
-from cloche._values import Opaque
+
+if TYPE_CHECKING:
+    from cloche._records import Approve, Call, Deny, Error, Opaque, Raise, Return, Usage
+else:
+    # These are dataclasses, and that module is slow to import.
+    def __getattr__(name: str) -> type:
+        if name not in __all__:
+            raise AttributeError(f"module 'cloche' has no attribute {name!r}")
+        from cloche import _records
+
+        return globals().setdefault(name, getattr(_records, name))
+
+    def __dir__() -> list[str]:
+        return sorted({*globals(), *__all__})
+
 
 __all__ = [
+    "Approve",
     "Call",
+    "Deny",
     "Error",
     "Limits",
     "Opaque",
     "Program",
+    "Raise",
     "Result",
+    "Return",
     "ScriptError",
     "Session",
     "Tool",

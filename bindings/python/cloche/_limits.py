@@ -1,7 +1,6 @@
 """What a cell may use."""
 
 import math
-import re
 from types import EllipsisType
 from typing import Any
 
@@ -22,6 +21,8 @@ _LARGEST = 1 << 63
 
 
 def _parse_size(name: str, text: str) -> int:
+    import re
+
     found = re.fullmatch(r"\s*(\d+(?:\.\d+)?)\s*([KMG]?B|)\s*", text.upper())
     if found is None:
         raise ValueError(f"{name} must be a size such as '64MB', not {text!r}")
@@ -83,7 +84,6 @@ class Limits:
         return (self._given,)
 
     def __setstate__(self, state: tuple[dict[str, Any]]) -> None:
-
         for name, value in (_DEFAULTS | state[0] | {"_given": state[0]}).items():
             object.__setattr__(self, name, value)
 

@@ -1,75 +1,54 @@
 """How a cell ended."""
 
-import dataclasses
-from typing import Any, Literal
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Any, Literal
 
 from cloche._tools import Tools
 from cloche._values import short_repr
 
-StoppedBy = Literal["time", "wall", "memory", "output", "steps", "tool_calls", "interrupt"]
-# As the extension gives them. A failure is the stop, type, message, line, source line, traceback,
-# hint, variables, and counters of the calls that raised. A logged call is its counter, tool, line,
-# arguments and keywords. An outcome is the value, stdout, stderr, failure, log, time, steps and
-# peak memory.
-Failure = tuple[StoppedBy | Literal[""], str, str, int, str, str, str, dict[str, str], list[int]]
-LoggedCall = tuple[int, int, int, tuple[Any, ...], dict[str, Any] | None]
-Outcome = tuple[Any, str, str, Failure | None, list[LoggedCall] | None, float, int, int]
+if TYPE_CHECKING:
+    from cloche._records import Call, Error, Usage
 
+StoppedBy = Literal["time", "wall", "memory", "output", "steps", "tool_calls", "interrupt"]
+# As the extension gives them. A failure is the stop, type, message, line, source line, traceback and
+# variables. For a log see native/call_log.h. An outcome is the value, stdout, stderr, failure, log,
+# hint, time, steps and peak memory.
+Failure = tuple[StoppedBy | Literal[""], str, str, int, str, str, dict[str, str]]
+Log = tuple[bytes, list[Any], int]
+Outcome = tuple[Any, str, str, Failure | None, Log | None, str, float, int, int]
+
+_STARTED, _DONE = 1, 2
 _LONGEST_VALUE = 1_000_000
 _LONGEST_LINE = 200
 _LONGEST_ARGUMENT = 60
 _MOST_LISTED = 10
 
 
-@dataclasses.dataclass(frozen=True)
-class Call:
-    """A script's call of a tool."""
-
-    id: str
-    """Unique to this call of this session, so it can serve as an idempotency key."""
-    name: str
-    args: dict[str, Any]
-    """By parameter name. A large one is kept only as an Opaque, with the start of its repr."""
-    line: int
-
-
-@dataclasses.dataclass(frozen=True)
-class Error:
-    """The exception that ended a cell."""
-
-    type: str
-    message: str
-    line: int | None
-    traceback: str = dataclasses.field(repr=False)
-    hint: str | None
-
-
-@dataclasses.dataclass(frozen=True)
-class Usage:
-    time: float
-    """Seconds of running, waits not counted."""
-    steps: int
-    peak_memory: int
-
-
 class Result:
     """The outcome of a cell. A script's failure is a Result, never an exception."""
 
-    __slots__ = ("_calls", "_nonce", "_outcome", "_tools")
+    __slots__ = ("_calls", "_nonce", "_outcome", "_pending", "_tools")
 
-    def __init__(self, outcome: Outcome, tools: Tools, nonce: str) -> None:
+    def __init__(
+        self, outcome: Outcome, tools: Tools, nonce: str, pending: "tuple[Call, ...]" = ()
+    ) -> None:
         self._outcome = outcome
         self._tools = tools
         self._nonce = nonce
+        self._pending = pending
         self._calls: list[Call] | None = None
 
     @property
-    def status(self) -> Literal["ok", "error", "stopped"]:
-        return "ok" if self.ok else "stopped" if self.stopped_by else "error"
+    def status(self) -> Literal["ok", "error", "stopped", "paused"]:
+        """How the cell ended, or "paused" if it has not."""
+        if self._outcome[3] is None:
+            return "paused" if self._pending else "ok"
+        return "stopped" if self.stopped_by else "error"
 
     @property
     def ok(self) -> bool:
-        return self._outcome[3] is None
+        """Whether the status is "ok"."""
+        return self._outcome[3] is None and not self._pending
 
     @property
     def value(self) -> Any:
@@ -78,51 +57,60 @@ class Result:
 
     @property
     def stdout(self) -> str:
+        """What the cell printed, whatever the status."""
         return self._outcome[1]
 
     @property
     def stderr(self) -> str:
+        """What the cell wrote to sys.stderr."""
         return self._outcome[2]
 
     @property
-    def error(self) -> Error | None:
+    def error(self) -> "Error | None":
         """None unless the status is "error"."""
+        from cloche._records import Error
+
         failure = self._outcome[3]
         if failure is None or self.stopped_by:
             return None
-        _, cls, message, line, _, traceback, hint, *_ = failure
-        return Error(cls, message, line or None, traceback, hint or None)
+        _, cls, message, line, _, traceback, _ = failure
+        return Error(cls, message, line or None, traceback, self._outcome[5] or None)
 
     @property
     def stopped_by(self) -> StoppedBy | None:
+        """The limit that was reached, or "interrupt". None unless the status is "stopped"."""
         failure = self._outcome[3]
         return (failure[0] or None) if failure else None
 
     @property
-    def calls(self) -> list[Call]:
-        """The tool calls that reached the host, in order."""
+    def calls(self) -> "list[Call]":
+        """The tool calls that reached the host, in order. At least the latest 10,000 are kept."""
         if self._calls is None:
-            self._calls = [self._to_call(logged) for logged in self._outcome[4] or ()]
+            self._calls = [self._logged(index) for index in range(len(self._entries()) // 4)]
         return self._calls
 
     @property
-    def usage(self) -> Usage:
-        return Usage(*self._outcome[5:])
+    def pending(self) -> "list[Call]":
+        """The calls that wait for a decision. Empty unless the status is "paused"."""
+        return list(self._pending)
+
+    @property
+    def usage(self) -> "Usage":
+        """The cell's time, steps and peak memory."""
+        from cloche._records import Usage
+
+        return Usage(*self._outcome[6:])
 
     @property
     def text(self) -> str:
         """What to send back to the model, whatever happened."""
-        parts = [self.stdout, self.stderr]
+        parts, hint = [self.stdout, self.stderr], self._outcome[5]
         if failure := self._outcome[3]:
-            *_, hint, variables, raised = failure
-            parts += [
-                _headline(failure),
-                hint,
-                self._calls_done(set(raised)),
-                _survivors(variables),
-            ]
+            parts += [_headline(failure), hint, *self._calls_made(), _survivors(failure[6])]
+        elif self._pending:
+            parts.append(self._summary())
         elif self.value is not None:
-            parts.append(short_repr(self.value, _LONGEST_VALUE))
+            parts += [short_repr(self.value, _LONGEST_VALUE), hint]
         return "\n".join(part.removesuffix("\n") for part in parts if part) or "(no output)"
 
     def for_model(self, max_chars: int = 8000) -> str:
@@ -142,33 +130,58 @@ class Result:
         return self.value
 
     def __repr__(self) -> str:
-        failure = self._outcome[3]
-        detail = _headline(failure)[:_LONGEST_LINE] if failure else short_repr(self.value, 80)
-        return f"<Result {self.status}: {detail}>"
+        return f"<Result {self.status}: {self._summary()[:_LONGEST_LINE]}>"
 
-    def _to_call(self, logged: LoggedCall) -> Call:
-        counter, index, line, args, keywords = logged
-        named = self._tools._arguments_by_name(index, args, keywords or {})
-        return Call(f"{self._nonce}-{counter}", self._tools._tools[index].name, named, line)
+    def _summary(self) -> str:
+        if failure := self._outcome[3]:
+            return _headline(failure)
+        if not self._pending:
+            return short_repr(self.value, 80)
+        shown = self._pending[-_MOST_LISTED:]
+        return _listing("Waiting for approval", shown, len(self._pending) - len(shown))
 
-    def _calls_done(self, raised: set[int]) -> str:
-        log = [logged for logged in self._outcome[4] or () if logged[0] not in raised]
-        listed = [_describe_call(self._to_call(logged)) for logged in log[-_MOST_LISTED:]]
-        if len(log) > _MOST_LISTED:
-            listed.insert(0, f"{len(log) - _MOST_LISTED} earlier calls")
-        return f"Already done, do not repeat: {', '.join(listed)}." if listed else ""
+    def _entries(self) -> memoryview:
+        """Four numbers for each call: its counter, tool, line and state."""
+        log = self._outcome[4]
+        return memoryview(log[0] if log else b"").cast("Q")
+
+    def _logged(self, index: int) -> "Call":
+        from cloche._records import Call
+
+        assert self._outcome[4]
+        counter, number, line, _ = self._entries()[4 * index : 4 * index + 4]
+        args, keywords = self._outcome[4][1][2 * index : 2 * index + 2]
+        tool = self._tools._tools[number]
+        named = dict(tool._interface.by_name(args, keywords or {}))
+        return Call(f"{self._nonce}-{counter}", tool.name, named, line)
+
+    def _calls_made(self) -> list[str]:
+        entries, tools = self._entries(), self._tools
+        found: dict[int, list[int]] = {_STARTED: [], _DONE: []}
+        for index, (number, state) in enumerate(zip(entries[1::4], entries[3::4])):
+            if state in found and tools._tools[number] not in tools._lookups:
+                found[state].append(index)
+
+        def listing(label: str, indexes: list[int], dropped: int) -> str:
+            shown = [self._logged(index) for index in indexes[-_MOST_LISTED:]]
+            return _listing(label, shown, dropped + len(indexes) - len(shown)) if shown else ""
+
+        log = self._outcome[4]
+        return [
+            listing("Already done, do not repeat", found[_DONE], log[2] if log else 0),
+            listing("Cut short, and may have taken effect", found[_STARTED], 0),
+        ]
 
 
 class ScriptError(Exception):
-    """Raised by `Result.unwrap` for a cell that failed or was stopped."""
+    """Raised by `Result.unwrap` for a cell that failed, was stopped or is paused."""
 
     def __init__(self, result: Result) -> None:
         super().__init__(result)
         self.result = result
 
     def __str__(self) -> str:
-        failure = self.result._outcome[3]
-        return _headline(failure) if failure else ""
+        return self.result._summary()
 
 
 def _cut_mark(count: int) -> str:
@@ -182,9 +195,17 @@ def _headline(failure: Failure) -> str:
     return f"{what} {where}" if line else what
 
 
-def _describe_call(call: Call) -> str:
-    args = (f"{name}={short_repr(value, _LONGEST_ARGUMENT)}" for name, value in call.args.items())
+def _describe_call(call: "Call") -> str:
+    args = (
+        f"{name[:_LONGEST_ARGUMENT]}={short_repr(value, _LONGEST_ARGUMENT)}"
+        for name, value in call.args.items()
+    )
     return f"{call.name}({', '.join(args)}) at line {call.line}"
+
+
+def _listing(label: str, calls: "Iterable[Call]", earlier: int) -> str:
+    listed = [f"{earlier} earlier calls"] * (earlier > 0) + [*map(_describe_call, calls)]
+    return f"{label}: {', '.join(listed)}."
 
 
 def _survivors(variables: dict[str, str]) -> str:

@@ -1,9 +1,8 @@
 """Sessions, and one-off runs."""
 
-import keyword
 import operator
 import os
-import threading
+from _thread import allocate_lock
 from collections.abc import Callable, Iterable, Mapping
 from datetime import datetime, timezone
 from typing import TYPE_CHECKING, Any, Literal, TypeVar
@@ -13,19 +12,25 @@ from cloche._native import WAITING, Sandbox
 from cloche._program import Program
 from cloche._result import Result
 from cloche._tools import Tools, ToolsLike, to_tools
+from cloche._values import is_name
 
 if TYPE_CHECKING:
-    from cloche._waiting import Waiter
+    from cloche._cell import Cell
+    from cloche._records import Call, Decision
 
 Code = str | bytes | Program
 OnPrint = Callable[[Literal["stdout", "stderr"], str], object]
+OnCall = Callable[["Call"], object]
 
 _T = TypeVar("_T")
 _BUSY = "this session is running a cell already: a session does one thing at a time"
+_PAUSED = "this session is paused: call resume() or abandon() first"
+_LARGEST_PEEK = 1 << 30
+_COMPLETION_LIMITS = Limits(time=1, wall=1, output=0, tool_calls=0, steps=None)
 
 
 def _check_name(name: object) -> None:
-    if not isinstance(name, str) or not name.isidentifier() or keyword.iskeyword(name):
+    if not is_name(name):
         raise ValueError(f"{name!r} cannot be the name of a variable")
 
 
@@ -47,12 +52,21 @@ def _nanoseconds(now: datetime | float) -> int:
 class Session:
     """A sandbox whose variables last from cell to cell, also after an error or a stop.
 
-    `modules` narrows what scripts may import. `on_print(stream, text)` sees output as it comes.
-    `now` pins the clock, to a datetime (UTC if naive) or to seconds since 1970, and `seed` pins
-    randomness.
+    `modules` narrows what scripts may import. `on_print(stream, text)` sees output as it comes,
+    and `on_call(call)` sees each tool call before it runs or pauses. `now` pins the clock, to a
+    datetime (UTC if naive) or to seconds since 1970, and `seed` pins randomness.
     """
 
-    __slots__ = ("__weakref__", "_limits", "_lock", "_nonce", "_sandbox", "_tools", "_waiter")
+    __slots__ = (
+        "__weakref__",
+        "_cell",
+        "_limits",
+        "_lock",
+        "_nonce",
+        "_on_call",
+        "_sandbox",
+        "_tools",
+    )
 
     def __init__(
         self,
@@ -61,14 +75,16 @@ class Session:
         limits: Limits | None = None,
         modules: Iterable[str] | None = None,
         on_print: OnPrint | None = None,
+        on_call: OnCall | None = None,
         now: datetime | float | None = None,
         seed: int | None = None,
     ) -> None:
         self._tools = tools if isinstance(tools, Tools) else to_tools(tools)
         self._limits = limits
-        self._lock = threading.Lock()
+        self._lock = allocate_lock()
         self._nonce = ""
-        self._waiter: Waiter | None = None
+        self._on_call = on_call
+        self._cell: Cell | None = None  # from a cell's first wait to its end
         self._sandbox = Sandbox(
             self._tools,
             None if limits is None else merged_fields(limits),
@@ -76,69 +92,147 @@ class Session:
             None if now is None else _nanoseconds(now),
             None if seed is None else operator.index(seed) % 2**64,
             on_print,
+            on_call is not None,
         )
+
+    @property
+    def tools(self) -> Tools:
+        """The session's tools. What is added to them is there from the next cell on."""
+        return self._tools
+
+    @property
+    def pending(self) -> "list[Call]":
+        """The calls that wait for `resume`. Empty unless the session is paused."""
+        cell = self._cell
+        return list(cell.pending) if cell else []
 
     def run(
         self, code: Code, inputs: Mapping[str, Any] | None = None, *, limits: Limits | None = None
     ) -> Result:
         """Runs one cell, after setting `inputs` as variables. Sync tools run in this thread."""
-        if not self._lock.acquire(False):
-            raise RuntimeError(_BUSY)
+        self._acquire_idle()
         try:
             self._start(code, inputs, limits)
             if self._sandbox.advance(True) == WAITING:
-                from cloche._waiting import on_own_loop  # asyncio is slow to import
-
-                self._waiter = on_own_loop(self._sandbox)
-                self._waiter.drive_blocking()
+                self._open_cell().drive()
             return self._result()
         except BaseException:
-            self._sandbox.abandon()
+            self._drop_cell()
             raise
         finally:
-            self._waiter = None
             self._lock.release()
 
     async def arun(
         self, code: Code, inputs: Mapping[str, Any] | None = None, *, limits: Limits | None = None
     ) -> Result:
         """Like `run`, but leaves the event loop free. Sync tools run in its default executor."""
-        from cloche._waiting import on_running_loop
-
-        if not self._lock.acquire(False):
-            raise RuntimeError(_BUSY)
+        self._acquire_idle()
         try:
             self._start(code, inputs, limits)
-            self._waiter = on_running_loop(self._sandbox)
-            await self._waiter.drive()
+            if (progress := self._sandbox.advance(False)) >= WAITING:
+                await self._open_cell().adrive(progress)
             return self._result()
         except BaseException:
-            self._sandbox.abandon()
+            self._drop_cell()
             raise
         finally:
-            self._waiter = None
             self._lock.release()
 
+    def resume(self, decisions: "Mapping[str, Decision]") -> Result:
+        """Goes on with a paused cell. A pending call that has no decision stays pending.
+
+        `decisions` has, by call id, `Approve()`, `Deny(why)`, `Return(value)` or `Raise(error)`.
+        """
+        cell = self._acquire_paused(decisions)
+        try:
+            cell.drive()
+            return self._result()
+        except BaseException:
+            self._drop_cell()
+            raise
+        finally:
+            self._lock.release()
+
+    async def aresume(self, decisions: "Mapping[str, Decision]") -> Result:
+        """Like `resume`, but leaves the event loop free."""
+        cell = self._acquire_paused(decisions)
+        try:
+            await cell.adrive(WAITING)
+            return self._result()
+        except BaseException:
+            self._drop_cell()
+            raise
+        finally:
+            self._lock.release()
+
+    def abandon(self) -> None:
+        """Drops the paused cell, if there is one. Its variables stay, and no handler runs."""
+        self._when_idle(self._drop_cell)
+
     def interrupt(self) -> None:
-        """Stops the current cell, from any thread."""
+        """Stops the current cell, from any thread. A paused one stops when it is resumed."""
         self._sandbox.interrupt()
-        if waiter := self._waiter:
-            waiter.wake()
+        if cell := self._cell:
+            cell.wake()
 
     def variables(self) -> dict[str, str]:
         """The script's variables, each with a summary such as "list of 40"."""
         return self._when_idle(self._sandbox.variables)
 
     def get(self, name: str) -> Any:
-        """A copy of a variable's value. Raises KeyError if there is none."""
+        """A copy of a variable's value. Raises KeyError if there is none.
+
+        In a paused session no script code can run, so all but plain data is an `Opaque`.
+        """
         _check_name(name)
         if not self._when_idle(lambda: self._sandbox.has(name)):
             raise KeyError(name)
+        if self.pending:
+            return self._when_idle(lambda: self._sandbox.peek(name, _LARGEST_PEEK))
         return self.run(name).unwrap()
 
     def set(self, name: str, value: object) -> None:
         """Sets a variable to a copy of `value`. Raises ScriptError if that passes a limit."""
         self.run("", {name: value}).unwrap()
+
+    def complete(self, text: str) -> list[str]:
+        """What the dotted name at the end of `text` may become: "x = math.sq" gives "math.sqrt".
+
+        It may run a script's properties, but no tool, and prints nothing.
+        """
+        if not isinstance(text, str):
+            raise TypeError(f"text must be str, not {type(text).__name__}")
+        self._acquire_idle()
+        try:
+            self._sandbox.start_completion(text, merged_fields(self._limits, _COMPLETION_LIMITS))
+            has_ended = self._sandbox.advance(True) != WAITING
+            return list(self._sandbox.outcome()[0] or ()) if has_ended else []
+        finally:
+            self._drop_cell()
+            self._lock.release()
+
+    def __repr__(self) -> str:
+        state = "running" if self._lock.locked() else "paused" if self._cell else "idle"
+        return f"<Session {state}, {len(self._tools)} tool{'s' * (len(self._tools) != 1)}>"
+
+    def _acquire_idle(self) -> None:
+        if not self._lock.acquire(False):
+            raise RuntimeError(_BUSY)
+        if self._cell is not None:
+            self._lock.release()
+            raise RuntimeError(_PAUSED)
+
+    def _acquire_paused(self, decisions: "Mapping[str, Decision]") -> "Cell":
+        if not self._lock.acquire(False):
+            raise RuntimeError(_BUSY)
+        try:
+            if self._cell is None:
+                raise RuntimeError("this session is not paused: there is nothing to resume")
+            self._cell.decide(decisions)
+        except BaseException:
+            self._lock.release()
+            raise
+        return self._cell
 
     def _when_idle(self, action: Callable[[], _T]) -> _T:
         if not self._lock.acquire(False):
@@ -161,11 +255,29 @@ class Session:
         else:
             raise TypeError(f"code must be str or a Program, not {type(code).__name__}")
 
+    def _draw_nonce(self) -> str:
+        self._nonce = self._nonce or os.urandom(8).hex()
+        return self._nonce
+
+    def _open_cell(self) -> "Cell":
+        from cloche._cell import Cell
+
+        self._cell = Cell(self._sandbox, self._tools, self._draw_nonce(), self._on_call)
+        return self._cell
+
+    def _drop_cell(self) -> None:
+        self._cell = None
+        self._sandbox.abandon()
+
     def _result(self) -> Result:
+        cell = self._cell
+        if cell is not None and cell.pending:
+            return Result(self._sandbox.outcome(), self._tools, self._nonce, tuple(cell.pending))
+        self._cell = None
         outcome = self._sandbox.take_outcome()
-        if outcome[4] and not self._nonce:
-            self._nonce = os.urandom(8).hex()
-        return Result(outcome, self._tools, self._nonce)
+        if cell is not None and cell.final:
+            outcome = cell.final + outcome[1:]
+        return Result(outcome, self._tools, self._draw_nonce() if outcome[4] else "")
 
 
 def run(
@@ -176,11 +288,23 @@ def run(
     limits: Limits | None = None,
     modules: Iterable[str] | None = None,
     on_print: OnPrint | None = None,
+    on_call: OnCall | None = None,
     now: datetime | float | None = None,
     seed: int | None = None,
 ) -> Result:
     """Runs one script in a fresh sandbox. See `Session` for the options."""
-    session = Session(tools, limits=limits, modules=modules, on_print=on_print, now=now, seed=seed)
+    # Calling the class would gather the keywords in a dict, which shows in a run of microseconds.
+    session = Session.__new__(Session)
+    Session.__init__(
+        session,
+        tools,
+        limits=limits,
+        modules=modules,
+        on_print=on_print,
+        on_call=on_call,
+        now=now,
+        seed=seed,
+    )
     return session.run(code, inputs)
 
 
@@ -192,9 +316,18 @@ async def arun(
     limits: Limits | None = None,
     modules: Iterable[str] | None = None,
     on_print: OnPrint | None = None,
+    on_call: OnCall | None = None,
     now: datetime | float | None = None,
     seed: int | None = None,
 ) -> Result:
     """Like `run`, but leaves the event loop free."""
-    session = Session(tools, limits=limits, modules=modules, on_print=on_print, now=now, seed=seed)
+    session = Session(
+        tools,
+        limits=limits,
+        modules=modules,
+        on_print=on_print,
+        on_call=on_call,
+        now=now,
+        seed=seed,
+    )
     return await session.arun(code, inputs)

@@ -1,67 +1,222 @@
 """The host's functions and exception classes, as scripts see them."""
 
 import builtins
-import dataclasses
-import inspect
-import keyword
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from typing import Any
+from types import ModuleType
+from typing import TYPE_CHECKING, Any
 
-# (name, is_async, function), as the extension takes a tool.
-ToolRow = tuple[str, bool, Callable[..., Any]]
+from cloche._values import identifier, is_name
 
+if TYPE_CHECKING:
+    from inspect import Signature
 
-@dataclasses.dataclass(frozen=True)
-class Tool:
-    """A function with the name that scripts call it by. See `tool`."""
+    from cloche._interface import Interface
+    from cloche._limits import Limits
+    from cloche._records import Call
 
-    function: Callable[..., Any]
-    name: str
-
-    def __call__(self, /, *args: Any, **keywords: Any) -> Any:
-        return self.function(*args, **keywords)
-
-
-def tool(function: Callable[..., Any], *, name: str | None = None) -> Tool:
-    """Describes a sync or async function. A name such as "crm.find" puts it in a namespace."""
-    if isinstance(function, Tool):
-        return tool(function.function, name=name or function.name)
-    if not callable(function):
-        raise TypeError(f"a tool must be callable, not {type(function).__name__}")
-    if name is None:
-        name = getattr(function, "__name__", repr(function))
-    if not all(part.isidentifier() and not keyword.iskeyword(part) for part in name.split(".")):
-        raise ValueError(f"a script cannot call {name!r}: use cloche.tool(function, name=...)")
-    return Tool(function, name)
+# (name, is_async, function, patterns), as the extension takes a tool. It makes a call by itself
+# where the arguments match a pattern, which is that of an earlier call: the class of each
+# positional argument, and then the name and class of each keyword argument.
+ToolRow = tuple[str, bool, Callable[..., Any], list[tuple[object, ...]]]
+Pause = bool | Callable[["Call"], object]
 
 
 def _is_async(function: Callable[..., Any]) -> bool:
+    import inspect
+
     candidates = (function, inspect.unwrap(function), type(function).__call__)
     return any(map(inspect.iscoroutinefunction, candidates))
 
 
+class Tool:
+    """A function with the name that scripts call it by. `cloche.tool` makes one."""
+
+    __slots__ = ("_ends_run", "_function", "_is_async", "_name", "_pause", "_read")
+
+    def __init__(
+        self, function: Callable[..., Any], name: str, pause: Pause = False, ends_run: bool = False
+    ) -> None:
+        if not callable(function):
+            raise TypeError(f"a tool must be callable, not {type(function).__name__}")
+        if not isinstance(name, str) or not all(map(is_name, name.split("."))):
+            raise ValueError(f"a script cannot call {name!r}: use cloche.tool(function, name=...)")
+        if not isinstance(pause, bool) and not callable(pause):
+            raise TypeError(f"pause must be a bool or a function of the Call, not {pause!r}")
+        self._function = function
+        self._name = name
+        self._pause = pause
+        self._ends_run = ends_run
+        self._is_async = _is_async(function)
+        self._read: Interface | None = None
+
+    @property
+    def function(self) -> Callable[..., Any]:
+        return self._function
+
+    @property
+    def name(self) -> str:
+        return self._name
+
+    @property
+    def signature(self) -> "Signature":
+        """What a script's arguments are bound to."""
+        return self._interface.signature
+
+    @property
+    def _interface(self) -> "Interface":
+        # By the first call, the names in the annotations have been defined.
+        if self._read is None:
+            from cloche._interface import Interface
+
+            self._read = Interface(self._name, self._function)
+        return self._read
+
+    def __call__(self, /, *args: Any, **keywords: Any) -> Any:
+        return self._function(*args, **keywords)
+
+    def __repr__(self) -> str:
+        marks = ", pauses" * bool(self._pause) + ", ends the run" * self._ends_run
+        return f"<Tool {self._name}{marks}>"
+
+
+def tool(
+    function: Callable[..., Any],
+    *,
+    name: str | None = None,
+    pause: Pause | None = None,
+    ends_run: bool | None = None,
+) -> Tool:
+    """Describes a sync or async function. A name such as "crm.find" puts it in a namespace.
+
+    `pause`, a bool or a predicate on the `Call`, holds a call until `Session.resume` decides on it.
+    `ends_run` finishes the cell as "ok" with the tool's value.
+    """
+    if not isinstance(function, Tool):
+        name = getattr(function, "__name__", repr(function)) if name is None else name
+        return Tool(function, name, False if pause is None else pause, bool(ends_run))
+    changed = Tool(
+        function._function,
+        function._name if name is None else name,
+        function._pause if pause is None else pause,
+        function._ends_run if ends_run is None else bool(ends_run),
+    )
+    changed._is_async = function._is_async
+    return changed
+
+
+def _home(member: object) -> object:
+    return getattr(member.function if isinstance(member, Tool) else member, "__module__", None)
+
+
+def _classes(what: str, classes: Iterable[type], base: type) -> tuple[type, ...]:
+    listed = tuple(classes)
+    for cls in listed:
+        if not (isinstance(cls, type) and issubclass(cls, base)):
+            raise TypeError(f"{what} must hold subclasses of {base.__name__}, not {cls!r}")
+    return listed
+
+
 class Tools:
-    """The functions that scripts may call.
+    """The functions that scripts may call. A session sees those added later from its next cell on.
 
     A tool's exception reaches the script as its nearest builtin class, or as the nearest of
-    `errors`, which scripts can catch by name.
+    `errors`, which scripts can catch by name. One of `propagate` ends the cell whatever the script
+    does, and reaches the caller.
     """
 
-    __slots__ = ("_definitions", "_errors", "_tools")
+    __slots__ = ("_definitions", "_errors", "_is_namespace", "_lookups", "_propagate", "_tools")
 
-    def __init__(self, *tools: Callable[..., Any], errors: Iterable[type[Exception]] = ()) -> None:
-        self._tools = tuple(map(tool, tools))
-        self._errors = tuple(errors)
-        for cls in self._errors:
-            if not (isinstance(cls, type) and issubclass(cls, Exception)):
-                raise TypeError(f"errors must hold subclasses of Exception, not {cls!r}")
-        own_errors = [cls for cls in self._errors if cls.__module__ != "builtins"]
-        own_errors.sort(key=lambda cls: len(cls.__mro__))
-        _check_names([t.name for t in self._tools] + [cls.__name__ for cls in own_errors])
-        self._definitions: tuple[tuple[ToolRow, ...], tuple[tuple[str, str], ...]] = (
-            tuple((t.name, _is_async(t.function), t.function) for t in self._tools),
-            tuple((cls.__name__, self._nearest(cls.__mro__[1:]).__name__) for cls in own_errors),
+    def __init__(
+        self,
+        *tools: Callable[..., Any],
+        errors: Iterable[type[Exception]] = (),
+        propagate: Iterable[type[BaseException]] = (),
+    ) -> None:
+        self._errors = _classes("errors", errors, Exception) if errors else ()
+        self._propagate = _classes("propagate", propagate, BaseException) if propagate else ()
+        self._tools: list[Tool] = []
+        self._lookups: tuple[Tool, ...] = ()  # what prompt() has added
+        self._is_namespace: dict[str, bool] = {}  # for each name that is taken
+        self._definitions: tuple[list[ToolRow], tuple[tuple[str, str], ...]] = (
+            [],
+            self._error_rows() if errors else (),
         )
+        if tools:
+            self.add(*tools)
+
+    def add(self, *tools: Callable[..., Any]) -> None:
+        """Adds functions, or what `cloche.tool` gave. Raises ValueError for a name that is taken."""
+        added = [each if isinstance(each, Tool) else tool(each) for each in tools]
+        self._claim(each._name for each in added)
+        self._tools += added
+        self._definitions[0].extend((t._name, t._is_async, t._function, []) for t in added)
+
+    def add_module(self, module: ModuleType, name: str | None = None) -> None:
+        """Adds a module's functions as a namespace, which scripts may also import.
+
+        They are those in its `__all__`, or without one, the public ones that it defines itself.
+        """
+        if name is None:
+            name = module.__name__.rpartition(".")[2]
+        exported = getattr(module, "__all__", None)
+        if exported is None:
+            own = (key for key, member in vars(module).items() if _home(member) == module.__name__)
+            exported = [key for key in own if not key.startswith("_")]
+        members = {key: getattr(module, key) for key in exported}
+        functions = {k: f for k, f in members.items() if callable(f) and not isinstance(f, type)}
+        if not functions:
+            raise ValueError(f"{name!r} has no public function: list them in its __all__")
+        self.add(*(tool(function, name=f"{name}.{key}") for key, function in functions.items()))
+
+    def add_schema(
+        self,
+        name: str,
+        json_schema: Mapping[str, Any],
+        handler: Callable[..., Any],
+        *,
+        description: str | None = None,
+        pause: Pause = False,
+        ends_run: bool = False,
+    ) -> Tool:
+        """Adds a tool whose parameters are the properties of a JSON Schema.
+
+        Names become identifiers, so scripts call "get-weather" as `get_weather`. The sync or async
+        `handler` gets the arguments as keywords under their original names, or as one dict if its
+        only parameter is not a property.
+        """
+        from cloche._schemas import SchemaFunction
+
+        if not isinstance(json_schema, Mapping):
+            raise TypeError(f"json_schema must be a dict, not {type(json_schema).__name__}")
+        if not callable(handler):
+            raise TypeError(f"a handler must be callable, not {type(handler).__name__}")
+        name = ".".join(map(identifier, name.split(".")))
+        added = Tool(SchemaFunction(name, json_schema, handler, description), name, pause, ends_run)
+        added._is_async = _is_async(handler)
+        self.add(added)
+        return added
+
+    def stubs(self) -> str:
+        """The tools and errors as the text of a `.pyi` file, with types and docstrings."""
+        from cloche._stubs import write_stubs
+
+        return write_stubs(self._tools, self._definitions[1])
+
+    def prompt(
+        self,
+        max_tokens: int | None = None,
+        *,
+        limits: "Limits | None" = None,
+        modules: Iterable[str] | None = None,
+    ) -> str:
+        """Text for a system prompt: the tools, and the `modules` and `limits` of the session.
+
+        Where the stubs do not fit `max_tokens`, it lists namespaces instead, and adds the tools
+        `search_tools` and `describe_tool` for scripts to find the rest.
+        """
+        from cloche._prompt import write_prompt
+
+        return write_prompt(self, max_tokens, limits, modules)
 
     def __iter__(self) -> Iterator[Tool]:
         return iter(self._tools)
@@ -72,6 +227,24 @@ class Tools:
     def __repr__(self) -> str:
         return f"Tools({', '.join(t.name for t in self._tools)})"
 
+    def _claim(self, names: Iterable[str]) -> None:
+        """Takes all of the names, or none."""
+        claimed: dict[str, bool] = {}
+        for name in names:
+            wanted = {name[:at]: True for at, letter in enumerate(name) if letter == "."}
+            for key, is_namespace in (wanted | {name: False}).items():
+                known = claimed.get(key, self._is_namespace.get(key))
+                if known is not None and not (known and is_namespace):
+                    raise ValueError(f"the name {key!r} is given twice")
+                claimed[key] = is_namespace
+        self._is_namespace |= claimed
+
+    def _error_rows(self) -> tuple[tuple[str, str], ...]:
+        own = [cls for cls in self._errors if cls.__module__ != "builtins"]
+        own.sort(key=lambda cls: len(cls.__mro__))
+        self._claim(cls.__name__ for cls in own)
+        return tuple((cls.__name__, self._nearest(cls.__mro__[1:]).__name__) for cls in own)
+
     def _nearest(self, ancestry: Iterable[type]) -> type:
         """The first class that scripts know. Groups are left out: their members do not cross."""
         for cls in ancestry:
@@ -81,8 +254,21 @@ class Tools:
                 return cls
         return Exception
 
+    def _propagates(self, error: BaseException) -> bool:
+        if isinstance(error, self._propagate) or not isinstance(error, Exception):
+            return True
+        # A tool that uses a task group raises its errors inside a group.
+        members = getattr(error, "exceptions", None)
+        return isinstance(members, tuple) and any(
+            isinstance(member, Exception) and self._propagates(member) for member in members
+        )
+
+    # The extension calls these two.
+
     def _describe(self, error: BaseException) -> tuple[str, tuple[Any, ...]]:
-        """The class and arguments that stand for a tool's exception in the script."""
+        """The class and arguments that stand for a tool's exception, unless it propagates."""
+        if self._propagates(error):
+            raise error
         cls, args = self._nearest(type(error).__mro__), error.args
         words = type(error).__str__
         if getattr(words, "__objclass__", type(error)).__module__ != "builtins" or hasattr(
@@ -93,37 +279,20 @@ class Tools:
             args += (str(error.filename),)
         return cls.__name__, args
 
-    def _arguments_by_name(
-        self, index: int, args: tuple[Any, ...], keywords: dict[str, Any]
-    ) -> dict[str, Any]:
-        try:
-            signature = inspect.signature(self._tools[index].function)
-            bound = signature.bind_partial(*args, **keywords).arguments
-        except (TypeError, ValueError):
-            return {"args": args, **keywords} if args else keywords
-        for name, parameter in signature.parameters.items():
-            if parameter.kind is parameter.VAR_KEYWORD:
-                bound.update(bound.pop(name, {}))
-        return dict(bound)
+    def _help(self, index: int) -> str:
+        from cloche._stubs import write_help
 
-
-def _check_names(names: list[str]) -> None:
-    namespaces = {name[:at] for name in names for at, letter in enumerate(name) if letter == "."}
-    seen = set()
-    for name in names:
-        if name in seen or name in namespaces:
-            raise ValueError(f"the name {name!r} is given twice")
-        seen.add(name)
+        return write_help(self._tools[index])
 
 
 ToolsLike = Tools | Iterable[Callable[..., Any]] | Mapping[str, Callable[..., Any]]
 
-_NO_TOOLS = Tools()
-
 
 def to_tools(tools: ToolsLike) -> Tools:
+    if isinstance(tools, Tools):
+        return tools
     if not tools:
-        return _NO_TOOLS
+        return Tools()
     if isinstance(tools, Mapping):
         return Tools(*(tool(function, name=name) for name, function in tools.items()))
     if not isinstance(tools, Iterable):

@@ -1,10 +1,9 @@
 """Values at the boundary: the parts of copying that are easier in Python, and bounded reprs."""
 
-import dataclasses
+import keyword
 from collections.abc import Iterator, Sequence
 from datetime import datetime, time, timezone, tzinfo
 from typing import Any
-from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 _BRACKETS: dict[type, Sequence[str]] = {
     list: "[]",
@@ -18,28 +17,39 @@ _LONGEST_INT_BITS = 14_000
 _LONGEST_ARGUMENT = 200
 
 
-@dataclasses.dataclass(frozen=True, eq=False, repr=False)
-class Opaque:
-    """A script's object that has no form in the host, such as a function."""
+def is_name(text: object) -> bool:
+    return isinstance(text, str) and text.isidentifier() and not keyword.iskeyword(text)
 
-    type: str
-    repr: str
 
-    def __repr__(self) -> str:
-        return self.repr
+def identifier(text: str) -> str:
+    """The nearest name that a script can write: "get-weather" gives "get_weather"."""
+    import unicodedata
+
+    letters = unicodedata.normalize("NFKC", text)
+    name = "".join(letter if f"_{letter}".isidentifier() else "_" for letter in letters)
+    if not name.isidentifier():
+        return f"_{name}"
+    return name if is_name(name) else f"{name}_"
+
+
+def is_model(cls: type) -> bool:
+    """Whether it is a Pydantic model, told without importing Pydantic."""
+    return hasattr(cls, "__pydantic_validator__") and hasattr(cls, "model_fields")
 
 
 def fields_of(value: Any) -> dict[str, Any] | None:
     """The fields of a dataclass or Pydantic model."""
     cls = type(value)
-    if dataclasses.is_dataclass(cls):
+    if hasattr(cls, "__dataclass_fields__"):
+        import dataclasses
+
         return {field.name: getattr(value, field.name) for field in dataclasses.fields(cls)}
-    if hasattr(cls, "__pydantic_validator__") and hasattr(cls, "model_fields"):
-        return dict(value)
-    return None
+    return dict(value) if is_model(cls) else None
 
 
 def zone_key(zone: tzinfo) -> str | None:
+    from zoneinfo import ZoneInfo
+
     return zone.key or None if type(zone) is ZoneInfo else None
 
 
@@ -48,7 +58,9 @@ def fixed_zone(moment: datetime | time) -> timezone | None:
     return None if offset is None else timezone(offset)
 
 
-def named_zone(key: str) -> ZoneInfo:
+def named_zone(key: str) -> tzinfo:
+    from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
+
     try:
         return ZoneInfo(key)
     except ZoneInfoNotFoundError:
@@ -90,6 +102,8 @@ def short_repr(value: object, max_chars: int) -> str:
 
 
 def _short_form(value: object) -> object:
+    from cloche._records import Opaque
+
     text = short_repr(value, _LONGEST_ARGUMENT)
     is_whole = len(text) <= _LONGEST_ARGUMENT and not text.startswith("<int of")
     return value if is_whole else Opaque(type(value).__name__, text)

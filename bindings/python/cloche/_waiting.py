@@ -1,4 +1,4 @@
-"""Drives a cell that waits: for async tools, or for time to pass."""
+"""A cell's waits: for tools that run as tasks of an event loop, or for time to pass."""
 
 import asyncio
 import contextlib
@@ -6,142 +6,132 @@ import contextvars
 import inspect
 import math
 from collections import deque
-from collections.abc import Awaitable, Coroutine
+from collections.abc import Coroutine
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
-from cloche._native import WAITING, YIELDED, Sandbox
-from cloche._tools import ToolRow
+from cloche._cell import Cell, Request
 
 # How long a cancelled tool may take over its clean-up before the cell's result is given anyway.
 _CLEAN_UP_SECONDS = 1.0
 
-
-async def _call(
-    target: ToolRow | Awaitable[Any], args: tuple[Any, ...], keywords: dict[str, Any]
-) -> tuple[Any, Exception | None]:
-    try:
-        if not isinstance(target, tuple):
-            return await target, None
-        _, is_async, function = target
-        if is_async:
-            result = function(*args, **keywords)
-        else:
-            result, error = await asyncio.to_thread(_call_in_thread, target, args, keywords)
-            if error is not None:
-                return None, error
-        return (await result if inspect.isawaitable(result) else result), None
-    except Exception as error:  # noqa: BLE001 - it is the script's to handle
-        return None, error
+Reply = tuple[Any, BaseException | None]
 
 
-def _call_in_thread(
-    row: ToolRow, args: tuple[Any, ...], keywords: dict[str, Any]
-) -> tuple[Any, Exception | None]:
+def _call_in_thread(request: Request) -> Reply:
     # A future refuses to carry StopIteration.
     try:
-        return row[2](*args, **keywords), None
+        return request.tool.function(*request.args, **request.keywords), None
     except StopIteration as error:
         return None, error
 
 
-class Waiter:
-    """The open calls of one cell, as tasks of an event loop."""
+async def _call(request: Request) -> Reply:
+    try:
+        if request.awaitable is not None:
+            return await request.awaitable, None
+        if request.tool._is_async:
+            result = request.tool.function(*request.args, **request.keywords)
+        else:
+            result, error = await asyncio.to_thread(_call_in_thread, request)
+            if error is not None:
+                return None, error
+        return (await result if inspect.isawaitable(result) else result), None
+    except asyncio.CancelledError:
+        raise
+    except BaseException as error:  # noqa: BLE001 - a task would throw some out of the loop itself
+        return None, error
 
-    def __init__(self, sandbox: Sandbox, loop: asyncio.AbstractEventLoop) -> None:
-        self._sandbox = sandbox
-        self._loop = loop
-        self._tasks: dict[int, asyncio.Task[tuple[Any, Exception | None]]] = {}
+
+class Waiter:
+    """The running calls of one cell. Given no loop it makes its own, which runs only in waits."""
+
+    def __init__(self, cell: Cell, loop: asyncio.AbstractEventLoop | None) -> None:
+        self._cell = cell
+        self._loop = loop or asyncio.new_event_loop()
+        # A thread can run only one loop at a time.
+        needs_helper = loop is None and asyncio._get_running_loop() is not None
+        self._helper = ThreadPoolExecutor(1) if needs_helper else None
+        self._tasks: dict[int, asyncio.Task[Reply]] = {}
         self._unwanted: set[int] = set()
-        self._finished: deque[int] = deque()
+        self._finished: deque[Request] = deque()
         self._news = asyncio.Event()
+
+    def is_busy(self) -> bool:
+        """Whether a call is running, if only to clean up after it was cancelled."""
+        return bool(self._tasks)
 
     def wake(self) -> None:
         """Ends the wait under way. Safe from any thread."""
         with contextlib.suppress(RuntimeError):  # the loop has closed
             self._loop.call_soon_threadsafe(self._news.set)
 
-    async def drive(self) -> None:
-        """Runs the cell to its end without blocking the loop."""
+    def start(self, request: Request) -> None:
+        def finished(_: object) -> None:
+            self._finished.append(request)
+            self._news.set()
+
+        self._cell.sandbox.mark_started(request.counter)
+        self._tasks[request.counter] = self._loop.create_task(_call(request))
+        self._tasks[request.counter].add_done_callback(finished)
+
+    def cancel(self, counter: int) -> None:
+        if counter in self._tasks and counter not in self._unwanted:
+            self._unwanted.add(counter)
+            self._tasks[counter].cancel()
+
+    async def wait(self) -> None:
+        """Waits for news or for the script's timeout, and passes on the replies."""
+        await self._wait_for_news()
+        self._settle()
+
+    def wait_blocking(self) -> None:
+        self._complete(self._wait_for_news())
+        self._settle()
+
+    async def close(self) -> None:
+        for counter in self._tasks:
+            self.cancel(counter)
+        if self._tasks:
+            await asyncio.wait(self._tasks.values(), timeout=_CLEAN_UP_SECONDS)
+
+    def close_blocking(self) -> None:
+        self.wake()
         try:
-            while (progress := self._sandbox.advance(False)) in (WAITING, YIELDED):
-                await (self._exchange() if progress == WAITING else asyncio.sleep(0))
-        finally:
-            await self._close()
-
-    def drive_blocking(self) -> None:
-        """Runs a waiting cell to its end. The loop is this waiter's own, and runs only in waits."""
-        # A thread can run only one loop at a time.
-        helper = ThreadPoolExecutor(1) if asyncio._get_running_loop() else None
-
-        def complete(step: Coroutine[Any, Any, None]) -> None:
-            if helper is None:
-                self._loop.run_until_complete(step)
-            else:
-                context = contextvars.copy_context()
-                helper.submit(context.run, self._loop.run_until_complete, step).result()
-
-        try:
-            complete(self._exchange())
-            while self._sandbox.advance(True) == WAITING:
-                complete(self._exchange())
-        finally:
-            self.wake()
-            complete(self._close())
-            complete(self._loop.shutdown_asyncgens())
+            self._complete(self.close())
+            self._complete(self._loop.shutdown_asyncgens())
             self._loop.close()
-            if helper is not None:
-                helper.shutdown()
+        finally:
+            if self._helper is not None:
+                self._helper.shutdown(wait=False)
 
-    async def _exchange(self) -> None:
-        """Starts and cancels calls as the script asked, waits for news, and passes on replies."""
-        for call, target, args, keywords in self._sandbox.take_calls():
-            self._start(call, _call(target, args, keywords or {}))
-        for call in self._sandbox.cancelled():
-            if call in self._tasks:
-                self._unwanted.add(call)
-                self._tasks[call].cancel()
+    def _complete(self, step: Coroutine[Any, Any, None]) -> None:
+        if self._helper is None:
+            self._loop.run_until_complete(step)
+        else:
+            context = contextvars.copy_context()
+            self._helper.submit(context.run, self._loop.run_until_complete, step).result()
+
+    async def _wait_for_news(self) -> None:
         self._news.clear()
-        timeout = 0 if self._finished else self._sandbox.timeout()
+        timeout = 0 if self._finished else self._cell.sandbox.timeout()
         timer = None if timeout == math.inf else self._loop.call_later(timeout, self._news.set)
         try:
             await self._news.wait()
         finally:
             if timer is not None:
                 timer.cancel()
+
+    def _settle(self) -> None:
         while self._finished:
-            self._settle(self._finished.popleft())
-
-    def _start(self, call: int, work: Coroutine[Any, Any, tuple[Any, Exception | None]]) -> None:
-        def finished(_: object) -> None:
-            self._finished.append(call)
-            self._news.set()
-
-        self._tasks[call] = self._loop.create_task(work)
-        self._tasks[call].add_done_callback(finished)
-
-    def _settle(self, call: int) -> None:
-        task = self._tasks.pop(call)
-        if call in self._unwanted:
-            self._unwanted.remove(call)
-        elif task.cancelled():
-            self._sandbox.fail(call, RuntimeError("the tool was cancelled in the host"))
-        elif (error := task.result()[1]) is not None:
-            self._sandbox.fail(call, error)
-        else:
-            self._sandbox.reply(call, task.result()[0])
-
-    async def _close(self) -> None:
-        for call, task in self._tasks.items():
-            if call not in self._unwanted:
-                task.cancel()
-        if self._tasks:
-            await asyncio.wait(self._tasks.values(), timeout=_CLEAN_UP_SECONDS)
-
-
-def on_running_loop(sandbox: Sandbox) -> Waiter:
-    return Waiter(sandbox, asyncio.get_running_loop())
-
-
-def on_own_loop(sandbox: Sandbox) -> Waiter:
-    return Waiter(sandbox, asyncio.new_event_loop())
+            request = self._finished.popleft()
+            task = self._tasks.pop(request.counter)
+            if request.counter in self._unwanted:
+                self._unwanted.remove(request.counter)
+            elif task.cancelled():
+                cancelled = RuntimeError("the tool was cancelled in the host")
+                self._cell.sandbox.fail(request.counter, cancelled)
+            elif (error := task.result()[1]) is not None:
+                self._cell.sandbox.fail(request.counter, error)
+            else:
+                self._cell.returned(request, task.result()[0])

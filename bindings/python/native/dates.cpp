@@ -28,7 +28,7 @@ std::optional<Value> zone_to_guest(Builder build, nb::handle zone) {
     fixed.name = name;
     return build.time_zone(fixed);
   }
-  nb::object key = support.zone_key(zone);
+  nb::object key = support().zone_key(zone);
   Value found = key.is_none() ? Value() : build.time_zone({.key = Utf8(key)});
   return found ? std::optional(found) : std::nullopt;
 }
@@ -37,12 +37,12 @@ std::optional<Value> zone_to_guest(Builder build, nb::handle zone) {
 std::optional<Value> zone_of(Builder build, nb::handle moment, nb::handle zone) {
   if (zone.is_none()) return {};
   if (std::optional<Value> copy = zone_to_guest(build, zone)) return copy;
-  nb::object fixed = support.fixed_zone(moment);
+  nb::object fixed = support().fixed_zone(moment);
   return fixed.is_none() ? std::nullopt : zone_to_guest(build, fixed);
 }
 
 nb::object zone_to_host(const TimeZone& zone) {
-  if (!zone.key.empty()) return support.named_zone(to_str(zone.key));
+  if (!zone.key.empty()) return support().named_zone(to_str(zone.key));
   nb::object offset = checked(PyDelta_FromDSU(0, static_cast<int>(zone.offset / kSecond),
                                               static_cast<int>(zone.offset % kSecond)));
   if (!zone.name) return checked(PyTimeZone_FromOffset(offset.ptr()));

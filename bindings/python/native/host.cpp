@@ -51,6 +51,16 @@ void PythonHost::print(Stream stream, std::string_view text) {
   });
 }
 
+std::string PythonHost::describe_tool(size_t tool) {
+  std::string text;
+  guarded([&] {
+    take_gil();
+    nb::object help = tools.attr("_help")(tool);
+    text = Utf8(help);
+  });
+  return text;
+}
+
 Host::Poll PythonHost::poll(int64_t monotonic) {
   if (!is_advancing_) return Poll::Continue;
   if (slice_began_ == 0) slice_began_ = monotonic;
@@ -67,8 +77,12 @@ Host::Poll PythonHost::poll(int64_t monotonic) {
   return yields_ && elapsed > kSlice ? Poll::Yield : Poll::Continue;
 }
 
-nb::object PythonHost::take_output(Stream stream) {
-  return to_str(std::exchange(output_[static_cast<size_t>(stream)], {}));
+nb::object PythonHost::output(Stream stream) const {
+  return to_str(output_[static_cast<size_t>(stream)]);
+}
+
+void PythonHost::clear_output() {
+  for (std::string& text : output_) std::string().swap(text);
 }
 
 }  // namespace cloche::python

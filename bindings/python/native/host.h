@@ -18,12 +18,16 @@ class PythonHost final : public SystemHost {
   Progress advance(Session& session);
   // With `yields`, advance() gives Yielded once a slice is used.
   void begin_slice(bool yields);
-  nb::object take_output(Stream stream);
+  // What has been printed since clear_output().
+  nb::object output(Stream stream) const;
+  void clear_output();
 
+  nb::object tools;     // a cloche.Tools
   nb::object on_print;  // or null
 
  private:
   void print(Stream stream, std::string_view text) override;
+  std::string describe_tool(size_t tool) override;
   Poll poll(int64_t monotonic) override;
 
   void take_gil();

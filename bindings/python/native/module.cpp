@@ -1,5 +1,6 @@
 // cloche._native
 #include "command.h"
+#include "dates.h"
 #include "sandbox.h"
 
 namespace cloche::python {
@@ -39,7 +40,7 @@ void define(nb::module_& module) {
   const auto any = nb::arg().none();
 
   nb::set_leak_warnings(false);
-  load_value_support();
+  load_date_support();
   PythonHost::main_thread = nb::cast<unsigned long>(
       nb::module_::import_("threading").attr("main_thread")().attr("ident"));
 
@@ -48,11 +49,20 @@ void define(nb::module_& module) {
   nb::class_<Program>(module, "Program");
   module.def("compile", compile);
   nb::class_<Sandbox>(module, "Sandbox", nb::type_slots(slots))
-      .def(nb::init<nb::object, nb::handle, nb::handle, nb::handle, nb::handle, nb::object>(), any,
-           any, any, any, any, any)
+      .def(nb::init<nb::object, nb::handle, nb::handle, nb::handle, nb::handle, nb::object, bool>(),
+           any, any, any, any, any, any, nb::arg())
       .def("start", &Sandbox::start, any, any, any)
+      .def("start_completion", &Sandbox::start_completion)
       .def("advance", &Sandbox::advance)
       .def("interrupt", &Sandbox::interrupt)
+      .def("is_stopping", &Sandbox::is_stopping)
+      .def("has_news", &Sandbox::has_news)
+      .def("finish", &Sandbox::finish)
+      .def("pause", &Sandbox::pause)
+      .def("resume", &Sandbox::resume)
+      .def("mark_started", &Sandbox::mark_started)
+      .def("outcome", &Sandbox::outcome)
+      .def("peek", &Sandbox::peek)
       .def("abandon", &Sandbox::abandon)
       .def("take_calls", &Sandbox::take_calls)
       .def("cancelled", &Sandbox::cancelled)

@@ -22,15 +22,42 @@ nb::object take_exception() {
   PyObject* traceback = nullptr;
   PyErr_Fetch(&type, &exception, &traceback);
   PyErr_NormalizeException(&type, &exception, &traceback);
+  if (traceback != nullptr) PyException_SetTraceback(exception, traceback);
   Py_XDECREF(type);
   Py_XDECREF(traceback);
   return nb::steal(exception);
 }
 
-nb::list to_list(std::span<const uint64_t> calls) {
-  nb::list list;
-  for (uint64_t call : calls) list.append(call);
-  return list;
+nb::handle type_of(PyObject* object) { return reinterpret_cast<PyObject*>(Py_TYPE(object)); }
+
+// A pattern is the type of each positional argument, and then the name and type of each keyword.
+bool matches(nb::handle pattern, const Arguments& arguments) {
+  PyObject* keywords = arguments.keywords.ptr();
+  Py_ssize_t positional = PyTuple_GET_SIZE(arguments.args.ptr());
+  Py_ssize_t named = keywords != nullptr ? PyDict_GET_SIZE(keywords) : 0;
+  if (PyTuple_GET_SIZE(pattern.ptr()) != positional + 2 * named) return false;
+  Py_ssize_t at = 0;
+  for (; at < positional; ++at) {
+    if (!item(pattern, at).is(type_of(item(arguments.args, at).ptr()))) return false;
+  }
+  PyObject* name = nullptr;
+  PyObject* value = nullptr;
+  for (Py_ssize_t next = 0; named > 0 && PyDict_Next(keywords, &next, &name, &value) != 0;
+       at += 2) {
+    PyObject* known = item(pattern, at).ptr();
+    if (!PyUnicode_Check(known) || !PyUnicode_Check(name) || PyUnicode_Compare(known, name) != 0 ||
+        !item(pattern, at + 1).is(type_of(value))) {
+      return false;
+    }
+  }
+  return true;
+}
+
+bool matches_any(nb::handle patterns, const Arguments& arguments) {
+  for (Py_ssize_t i = 0; i < PyList_GET_SIZE(patterns.ptr()); ++i) {
+    if (matches(PyList_GET_ITEM(patterns.ptr(), i), arguments)) return true;
+  }
+  return false;
 }
 
 SessionOptions to_options(nb::handle limits, nb::handle modules, nb::handle now, nb::handle seed) {
@@ -57,27 +84,44 @@ Limits to_limits(nb::handle fields) {
 }
 
 Sandbox::Sandbox(nb::object tools, nb::handle limits, nb::handle modules, nb::handle now,
-                 nb::handle seed, nb::object on_print)
-    : session_(host_, to_options(limits, modules, now, seed)), tools_(std::move(tools)) {
+                 nb::handle seed, nb::object on_print, bool is_watched)
+    : session_(host_, to_options(limits, modules, now, seed)), is_watched_(is_watched) {
   static const nb::handle kDefinitions = PyUnicode_InternFromString("_definitions");
   if (!on_print.is_none()) host_.on_print = std::move(on_print);
-  nb::object definitions = nb::getattr(tools_, kDefinitions);
+  nb::object definitions = nb::getattr(tools, kDefinitions);
+  host_.tools = std::move(tools);
   table_ = nb::borrow(item(definitions, 0));
-  bool fits = true;
-  for (nb::handle row : nb::borrow<nb::tuple>(table_)) {
-    ToolKind kind = item(row, 1).ptr() == Py_True ? ToolKind::Async : ToolKind::Sync;
-    fits = fits && session_.add_tool(Utf8(item(row, 0)), kind);
-  }
+  bool fits = add_tools();
   for (nb::handle row : nb::borrow<nb::tuple>(item(definitions, 1))) {
     fits = fits && session_.add_error(Utf8(item(row, 0)), Utf8(item(row, 1)));
   }
   if (!fits) throw nb::value_error("the memory limit has no room for the tools");
 }
 
-void Sandbox::start(nb::handle code, nb::handle inputs, nb::handle limits) {
-  failed_calls_.clear();
+bool Sandbox::add_tools() {
+  for (; tool_count_ < PyList_GET_SIZE(table_.ptr()); ++tool_count_) {
+    nb::handle row = PyList_GET_ITEM(table_.ptr(), tool_count_);
+    ToolKind kind = item(row, 1).ptr() == Py_True ? ToolKind::Async : ToolKind::Sync;
+    if (!session_.add_tool(Utf8(item(row, 0)), kind)) return false;
+  }
+  return true;
+}
+
+CellOptions Sandbox::begin_cell(nb::handle limits) {
+  // A session that is full must still run the cell that frees memory, so new tools may wait.
+  add_tools();
+  interrupted_.store(false, std::memory_order_relaxed);
   CellOptions options;
   if (!limits.is_none()) options.limits = to_limits(limits);
+  return options;
+}
+
+void Sandbox::start_completion(nb::handle text, nb::handle limits) {
+  session_.start_completion(Utf8(text), begin_cell(limits));
+}
+
+void Sandbox::start(nb::handle code, nb::handle inputs, nb::handle limits) {
+  CellOptions options = begin_cell(limits);
   if (PyUnicode_Check(code.ptr()) || PyBytes_Check(code.ptr())) {
     session_.start(Utf8(code), options);
   } else {
@@ -101,26 +145,37 @@ int Sandbox::advance(bool blocking) {
   host_.begin_slice(!blocking);
   for (bool goes_on = true; goes_on;) {
     progress_ = host_.advance(session_);
-    goes_on = false;
+    goes_on = has_news_ = false;
     for (const Call& call : session_.calls()) goes_on = dispatch(call, blocking);
     goes_on = goes_on && !waiting_ && session_.cancelled().empty();
   }
   return static_cast<int>(progress_);
 }
 
-void Sandbox::abandon() {
+void Sandbox::interrupt() {
+  interrupted_ = true;
   session_.interrupt();
-  session_.advance();
+}
+
+void Sandbox::finish() {
+  session_.finish();
+  progress_ = Progress::Finished;
+}
+
+void Sandbox::abandon() {
+  session_.finish();
   waiting_.reset();
-  take_outcome();
+  host_.clear_output();
+  log_.clear();
 }
 
 bool Sandbox::dispatch(const Call& call, bool blocking) {
-  nb::handle row = item(table_, call.tool);
+  nb::handle row = PyList_GET_ITEM(table_.ptr(), call.tool);
   Arguments arguments = to_host(handles_, call);
-  log(call, arguments);
-  if (!blocking || item(row, 1).ptr() == Py_True) {
-    hand_over(call.id, row, arguments.args, or_none(arguments.keywords));
+  log_.add(call, arguments);
+  if (!blocking || is_watched_ || waiting_ || is_stopping() ||
+      !matches_any(item(row, 3), arguments)) {
+    hand_over(call, arguments, Py_None);
     return false;
   }
   nb::object result =
@@ -128,8 +183,9 @@ bool Sandbox::dispatch(const Call& call, bool blocking) {
   if (!result) {
     if (PyErr_ExceptionMatches(PyExc_Exception) == 0) nb::raise_python_error();
     fail(call.id, take_exception());
-  } else if (PyCoro_CheckExact(result.ptr())) {
-    hand_over(call.id, result, Py_None, Py_None);
+  } else if (PyAsyncMethods* methods = Py_TYPE(result.ptr())->tp_as_async;
+             methods != nullptr && methods->am_await != nullptr) {
+    hand_over(call, arguments, result);
     return false;
   } else {
     reply(call.id, result);
@@ -137,28 +193,22 @@ bool Sandbox::dispatch(const Call& call, bool blocking) {
   return true;
 }
 
-void Sandbox::log(const Call& call, const Arguments& arguments) {
-  nb::object args = arguments.args;
-  nb::object keywords = nb::borrow(or_none(arguments.keywords));
-  if (arguments.is_large) {
-    nb::object shorten = nb::module_::import_("cloche._values").attr("short_arguments");
-    nb::object both = shorten(args, keywords);
-    args = both[0];
-    keywords = both[1];
-  }
-  append(log_, nb::make_tuple(call.id, call.tool, call.line, args, keywords));
-}
-
-void Sandbox::hand_over(uint64_t call, nb::handle awaitable_or_tool, nb::handle args,
-                        nb::handle keywords) {
-  append(waiting_, nb::make_tuple(call, awaitable_or_tool, args, keywords));
+void Sandbox::hand_over(const Call& call, const Arguments& arguments, nb::handle awaitable) {
+  append(waiting_, nb::make_tuple(call.id, call.tool, call.line, arguments.args,
+                                  or_none(arguments.keywords), awaitable));
 }
 
 nb::object Sandbox::take_calls() { return waiting_ ? std::exchange(waiting_, {}) : nb::list(); }
 
-nb::list Sandbox::cancelled() const { return to_list(session_.cancelled()); }
+nb::list Sandbox::cancelled() const {
+  nb::list list;
+  for (uint64_t call : session_.cancelled()) list.append(call);
+  return list;
+}
 
 void Sandbox::reply(uint64_t call, nb::handle value) {
+  log_.mark(call, CallLog::State::Done);
+  has_news_ = true;
   try {
     if (Value copy = to_guest(session_.builder(), handles_, value)) {
       session_.reply(call, copy);
@@ -169,13 +219,18 @@ void Sandbox::reply(uint64_t call, nb::handle value) {
     // A property of the result has failed, say, which to the script is the tool failing.
     if (!error.matches(PyExc_Exception)) throw;
     error.restore();
-    fail(call, take_exception());
+    raise_in_script(call, take_exception());
   }
 }
 
 void Sandbox::fail(uint64_t call, nb::handle exception) {
-  failed_calls_.push_back(call);
-  nb::object described = tools_.attr("_describe")(exception);
+  log_.mark(call, CallLog::State::NotDone);
+  has_news_ = true;
+  raise_in_script(call, exception);
+}
+
+void Sandbox::raise_in_script(uint64_t call, nb::handle exception) {
+  nb::object described = host_.tools.attr("_describe")(exception);
   Utf8 type(item(described, 0));
   Value copy = to_guest(session_.builder(), handles_, item(described, 1));
   std::vector<Value> args;
@@ -188,17 +243,28 @@ nb::object Sandbox::error_fields() const {
   const Error& error = session_.error();
   return nb::make_tuple(to_str(name_of(session_.stopped_by())), to_str(error.type),
                         to_str(error.message), error.line, to_str(error.source_line),
-                        to_str(error.traceback), to_str(error.hint), variables(),
-                        to_list(failed_calls_));
+                        to_str(error.traceback), variables());
+}
+
+nb::tuple Sandbox::outcome() const {
+  bool has_failed = progress_ == Progress::Failed || progress_ == Progress::Stopped;
+  bool has_value = progress_ == Progress::Finished;
+  const Usage& usage = session_.usage();
+  return nb::make_tuple(has_value ? to_host(handles_, session_.value()) : nb::none(),
+                        host_.output(Stream::Stdout), host_.output(Stream::Stderr),
+                        has_failed ? error_fields() : nb::none(), log_.to_python(),
+                        to_str(session_.error().hint), usage.time, usage.steps, usage.peak_memory);
 }
 
 nb::tuple Sandbox::take_outcome() {
-  bool finished = progress_ == Progress::Finished;
-  const Usage& usage = session_.usage();
-  return nb::make_tuple(to_host(handles_, session_.value()), host_.take_output(Stream::Stdout),
-                        host_.take_output(Stream::Stderr), finished ? nb::none() : error_fields(),
-                        or_none(std::exchange(log_, {})), usage.time, usage.steps,
-                        usage.peak_memory);
+  nb::tuple taken = outcome();
+  host_.clear_output();
+  log_.clear();
+  return taken;
+}
+
+nb::object Sandbox::peek(nb::handle name, size_t max_size) const {
+  return to_host(handles_, session_.get(Utf8(name)), max_size);
 }
 
 nb::dict Sandbox::variables() const {
@@ -211,15 +277,15 @@ nb::dict Sandbox::variables() const {
 
 int Sandbox::traverse(visitproc visit, void* arg) const {
   for (const nb::object* held :
-       {&tools_, &table_, &handles_.objects, &log_, &waiting_, &host_.on_print}) {
+       {&host_.tools, &table_, &handles_.objects, &waiting_, &host_.on_print}) {
     Py_VISIT(held->ptr());
   }
-  return 0;
+  return log_.traverse(visit, arg);
 }
 
 void Sandbox::clear() {
-  for (nb::object* held :
-       {&tools_, &table_, &handles_.objects, &log_, &waiting_, &host_.on_print}) {
+  log_.clear();
+  for (nb::object* held : {&host_.tools, &table_, &handles_.objects, &waiting_, &host_.on_print}) {
     held->reset();
   }
 }

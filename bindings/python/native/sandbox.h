@@ -1,6 +1,9 @@
 // A Session with Python's values and functions. cloche/_native.pyi describes it for Python.
 #pragma once
 
+#include <atomic>
+
+#include "call_log.h"
 #include "host.h"
 
 namespace cloche::python {
@@ -10,48 +13,63 @@ Limits to_limits(nb::handle fields);
 
 class Sandbox {
  public:
-  // `tools` is a cloche.Tools. The options but `limits` may be None.
+  // `tools` is a cloche.Tools. The options may be None. With `is_watched`, every call
+  // goes through Python.
   Sandbox(nb::object tools, nb::handle limits, nb::handle modules, nb::handle now, nb::handle seed,
-          nb::object on_print);
+          nb::object on_print, bool is_watched);
 
   void start(nb::handle code, nb::handle inputs, nb::handle limits);
-  // With `blocking`, sync tools run here and it never yields. Gives a Progress.
+  void start_completion(nb::handle text, nb::handle limits);
+  // With `blocking`, it never yields, and makes the calls that need no check. Gives a Progress.
   int advance(bool blocking);
-  void interrupt() { session_.interrupt(); }
+  void interrupt();
+  bool is_stopping() const { return interrupted_ || session_.stopped_by() != Stop::None; }
+  bool has_news() const { return has_news_; }
+  void finish();
+  void pause() { session_.pause(); }
+  void resume() { session_.resume(); }
   // Ends the cell under way, if there is one.
   void abandon();
 
   nb::object take_calls();
   nb::list cancelled() const;
-  double timeout() const { return session_.timeout(); }
+  double timeout() const { return has_news_ ? 0 : session_.timeout(); }
+  void mark_started(uint64_t call) { log_.mark(call, CallLog::State::Started); }
   void reply(uint64_t call, nb::handle value);
   void fail(uint64_t call, nb::handle exception);
 
+  nb::tuple outcome() const;
   nb::tuple take_outcome();
   nb::dict variables() const;
   bool has(nb::handle name) const { return static_cast<bool>(session_.get(Utf8(name))); }
+  nb::object peek(nb::handle name, size_t max_size) const;
 
   // For Python's cycle collector.
   int traverse(visitproc visit, void* arg) const;
   void clear();
 
  private:
+  // Adds the tools that are new since the last time. Gives whether there was room.
+  bool add_tools();
+  CellOptions begin_cell(nb::handle limits);
   void set_inputs(nb::handle inputs);
   // Gives whether the call has been answered.
   bool dispatch(const Call& call, bool blocking);
-  void log(const Call& call, const Arguments& arguments);
-  void hand_over(uint64_t call, nb::handle awaitable_or_tool, nb::handle args, nb::handle keywords);
+  void hand_over(const Call& call, const Arguments& arguments, nb::handle awaitable);
+  void raise_in_script(uint64_t call, nb::handle exception);
   nb::object error_fields() const;
 
   PythonHost host_;
   Session session_;
   Progress progress_ = Progress::Finished;
-  nb::object tools_;
-  nb::object table_;  // (name, is_async, function) for each tool
+  nb::object table_;  // a list that only grows: see ToolRow in cloche/_tools.py
+  Py_ssize_t tool_count_ = 0;
+  bool is_watched_;
+  bool has_news_ = false;  // a call has been answered since the session last advanced
+  std::atomic<bool> interrupted_ = false;
   Handles handles_;
-  std::vector<uint64_t> failed_calls_;
-  nb::object log_;      // a list, made on first use, like the next
-  nb::object waiting_;  // calls for Python to make
+  CallLog log_;
+  nb::object waiting_;  // a list of calls for Python to make, made on first use
 };
 
 }  // namespace cloche::python

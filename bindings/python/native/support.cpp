@@ -1,25 +1,24 @@
 #include "support.h"
 
-#include "dates.h"
-
 namespace cloche::python {
 
-ValueSupport support;
-
-void load_value_support() {
+const ValueSupport& support() {
+  // The GIL guards it. An initialiser's own lock could deadlock with the imports.
+  static ValueSupport loaded;
+  if (loaded.uuid) return loaded;
   auto keep = [](const char* module, const char* name) {
     return nb::getattr(nb::module_::import_(module), name).release();
   };
   auto own = [&](const char* name) { return keep("cloche._values", name); };
-  support = {own("Opaque"),
-             own("fields_of"),
-             own("zone_key"),
-             own("fixed_zone"),
-             own("named_zone"),
-             keep("fractions", "Fraction"),
-             keep("decimal", "Decimal"),
-             keep("uuid", "UUID")};
-  load_date_support();
+  loaded = {keep("cloche._records", "Opaque"),
+            own("fields_of"),
+            own("zone_key"),
+            own("fixed_zone"),
+            own("named_zone"),
+            keep("fractions", "Fraction"),
+            keep("decimal", "Decimal"),
+            keep("uuid", "UUID")};
+  return loaded;
 }
 
 nb::object to_str(std::string_view text) {

@@ -18,7 +18,8 @@ struct ValueSupport {
   nb::handle decimal;
   nb::handle uuid;
 };
-extern ValueSupport support;
+// Imports them on first use, since most runs need none.
+const ValueSupport& support();
 
 inline nb::handle class_of(PyTypeObject& type) { return reinterpret_cast<PyObject*>(&type); }
 

@@ -28,9 +28,9 @@ std::optional<Value> copy_scalar(Builder build, nb::handle object) {
 }
 
 std::optional<Value> copy_as_text(Builder build, nb::handle object) {
-  for (auto [type, parse] : {std::pair(support.fraction, &Builder::fraction),
-                             {support.decimal, &Builder::decimal},
-                             {support.uuid, &Builder::uuid}}) {
+  for (auto [type, parse] : {std::pair(support().fraction, &Builder::fraction),
+                             {support().decimal, &Builder::decimal},
+                             {support().uuid, &Builder::uuid}}) {
     if (PyObject_TypeCheck(object.ptr(), reinterpret_cast<PyTypeObject*>(type.ptr())) != 0) {
       return (build.*parse)(Utf8(type.attr("__str__")(object)));
     }
@@ -120,7 +120,7 @@ class ToGuest {
     if (std::optional<Value> made = date_to_guest(build_, object)) return *made;
     if (std::optional<Value> made = copy_as_text(build_, object)) return *made;
     // A record cannot be a key, but a handle can.
-    if (nb::object fields = in_key ? nb::none() : support.fields_of(object); !fields.is_none()) {
+    if (nb::object fields = in_key ? nb::none() : support().fields_of(object); !fields.is_none()) {
       return open(Shape::Dict, fields, build_.record());
     }
     if (!handles_.objects) handles_.objects = nb::dict();

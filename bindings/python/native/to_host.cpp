@@ -28,13 +28,13 @@ nb::object copy_scalar(Value value, Kind kind) {
 
 nb::object opaque(Value value, std::string_view repr = {}) {
   nb::object type = to_str(value.type());
-  return support.opaque(type, repr.empty() ? nb::str("<{} object>").format(type) : to_str(repr));
+  return support().opaque(type, repr.empty() ? nb::str("<{} object>").format(type) : to_str(repr));
 }
 
 // A script can spoil an object's text by setting its private attributes, and Fraction would work
 // out any power of ten that it was given.
 nb::object parse(nb::handle type, Value value, std::string_view text) {
-  if (type.is(support.fraction) && text.find_first_not_of("-0123456789/") != text.npos) {
+  if (type.is(support().fraction) && text.find_first_not_of("-0123456789/") != text.npos) {
     return opaque(value, text);
   }
   nb::object made = nb::steal(PyObject_CallOneArg(type.ptr(), to_str(text).ptr()));
@@ -44,7 +44,8 @@ nb::object parse(nb::handle type, Value value, std::string_view text) {
 
 class ToHost {
  public:
-  explicit ToHost(const Handles& handles) : handles_(handles) {}
+  explicit ToHost(const Handles& handles, size_t max_size = SIZE_MAX)
+      : handles_(handles), max_size_(max_size) {}
 
   // Roughly how many characters the copies so far would take to print.
   size_t size() const { return size_; }
@@ -52,6 +53,7 @@ class ToHost {
   nb::object run(Value root) {
     Copy done = enter(root);
     while (!stack_.empty()) {
+      if (size_ > max_size_) throw std::bad_alloc();
       Frame& frame = stack_.back();
       if (done.object) attach(frame, std::move(done));
       if (Value child = frame.key ? frame.at.mapped() : *frame.at) {
@@ -131,11 +133,11 @@ class ToHost {
       case Kind::TimeZone:
         return date_to_host(value, kind);
       case Kind::Fraction:
-        return parse(support.fraction, value, text());
+        return parse(support().fraction, value, text());
       case Kind::Decimal:
-        return parse(support.decimal, value, text());
+        return parse(support().decimal, value, text());
       case Kind::Uuid:
-        return parse(support.uuid, value, text());
+        return parse(support().uuid, value, text());
       case Kind::Handle:
         return handles_.objects[nb::int_(value.as_handle())];
       case Kind::Opaque:
@@ -181,6 +183,7 @@ class ToHost {
   }
 
   const Handles& handles_;
+  size_t max_size_;
   std::vector<Frame> stack_;
   IdentityMap<Copy> copies_;
   size_t size_ = 0;
@@ -188,7 +191,9 @@ class ToHost {
 
 }  // namespace
 
-nb::object to_host(const Handles& handles, Value value) { return ToHost(handles).run(value); }
+nb::object to_host(const Handles& handles, Value value, size_t max_size) {
+  return ToHost(handles, max_size).run(value);
+}
 
 Arguments to_host(const Handles& handles, const Call& call) {
   constexpr size_t kLargeSize = 2000;

@@ -30,9 +30,6 @@ class Utf8 {
   std::string_view view_;
 };
 
-// Finds the Python classes and functions that the conversions need. Called once.
-void load_value_support();
-
 // The host objects that a session's scripts hold: a dict by address, made on first use.
 struct Handles {
   nb::object objects;
@@ -48,6 +45,8 @@ struct Arguments {
   bool is_large = false;
 };
 Arguments to_host(const Handles& handles, const Call& call);
-nb::object to_host(const Handles& handles, Value value);
+// Throws std::bad_alloc past about `max_size` bytes, which is for a value that no cell has paid
+// for.
+nb::object to_host(const Handles& handles, Value value, size_t max_size = SIZE_MAX);
 
 }  // namespace cloche::python

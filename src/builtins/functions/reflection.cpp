@@ -80,6 +80,7 @@ constexpr Member kFunctions[] = {
     function<to_hash>("hash(obj, /)"),
     function<to_repr>("repr(obj, /)"),
     in_prelude(Member::Role::Function, "dir(object=?, /)", "_prelude.introspection.names"_library),
+    in_prelude(Member::Role::Function, "help(request=?)", "_prelude.guidance.show_help"_library),
 };
 
 }  // namespace

@@ -173,6 +173,15 @@ def attribute_hint(name: str, owner: object) -> str:
     return lacking(name, owner) or suggest(name, dir(owner))
 
 
+def keyword_hint(message: str) -> str:
+    """For a tool, whose host has put the signature in the message."""
+    problem, _, signature = message.partition(". Signature: ")
+    _, is_unexpected, wanted = problem.partition("unexpected keyword argument ")
+    parameters = signature.partition("(")[2].split(", ") if is_unexpected else []
+    names = [text.partition(":")[0].partition("=")[0].partition(")")[0] for text in parameters]
+    return suggest(wanted.strip("'"), [name for name in names if name.isidentifier()])
+
+
 def module_hint(name: str) -> str:
     available = sorted([known for known in module_names() if "." not in known])
     listing = (
@@ -188,14 +197,21 @@ def module_hint(name: str) -> str:
     return f"{advice or suggest(name, available)} {listing}".lstrip()
 
 
+def mentions_coroutine(message: str) -> bool:
+    forms = ("'coroutine'", '"coroutine"', "type coroutine", "not coroutine", "coroutine.__")
+    return any(form in message for form in forms)
+
+
 def hint_for(error: BaseException, message: str) -> str:
     while isinstance(error, BaseExceptionGroup):
         error = error.exceptions[0]
     given, wanted, searched = clues(error)
     if given is not MISSING:
         return given
-    if isinstance(error, (TypeError, AttributeError)) and "'coroutine'" in message:
+    if isinstance(error, (TypeError, AttributeError)) and mentions_coroutine(message):
         return AWAIT
+    if isinstance(error, TypeError) and ". Signature: " in message:
+        return keyword_hint(message)
     if isinstance(error, TypeError) and message.endswith("can't be awaited"):
         return "That is a result already: drop the await."
     if isinstance(error, RecursionError):

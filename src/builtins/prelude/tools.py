@@ -71,6 +71,10 @@ def call(request: _host.Call) -> object:
     return _host.result(request)
 
 
+async def call_awaited(request: _host.Call) -> object:
+    return call(request)
+
+
 class Parked:
     """Hands an open call to the scheduler, which resumes the task once that call is settled."""
 

@@ -55,6 +55,8 @@ class Exchange : public Host {
   virtual void entropy(std::span<char> bytes) = 0;
   // TZif bytes, or None.
   virtual Result<Value> time_zone(std::string_view name) = 0;
+  // The host's text for help(), which may be empty.
+  virtual Result<Str*> describe(const Tool& tool) = 0;
 
   // Opens a fresh call, which reaches the host at the next wait. See survey.h for `forms`.
   Status open(Vm& vm, ToolCall& call, const Dict* forms);

@@ -16,18 +16,31 @@ Result<bool> has_plain_arguments(Vm& vm, const ToolCall& call) {
   return TRY(survey(vm, roots, nullptr)) == nullptr;
 }
 
-Outcome tool_call(Vm& vm, const Tool& self, const Tuple& arguments, const Dict* keywords) {
+Result<ToolCall*> make_call(Vm& vm, const Tool& tool, const Tuple& arguments,
+                            const Dict* keywords) {
   ToolCall* call = TRY(vm.make<ToolCall>());
-  call->tool = &self;
+  call->tool = &tool;
   call->arguments = &arguments;
   call->keywords = keywords;
   call->line = guest_frame(vm).line;
+  return call;
+}
+
+Outcome tool_call(Vm& vm, const Tool& self, const Tuple& arguments, const Dict* keywords) {
+  ToolCall* call = TRY(make_call(vm, self, arguments, keywords));
   if (self.is_async) return vm.defer("_prelude.tools.call_async"_library, {call});
   if (!TRY(has_plain_arguments(vm, *call))) return vm.defer("_prelude.tools.call"_library, {call});
   call->surveyed = true;
   Exchange* exchange = TRY(Exchange::of(vm));
   TRY(exchange->open(vm, *call, nullptr));
   return exchange->result(vm, *call);
+}
+
+// `await tool(...)`, which models write for sync tools too.
+Outcome tool_awaited_call(Vm& vm, const Tool& self, const Tuple& arguments, const Dict* keywords) {
+  if (self.is_async) return tool_call(vm, self, arguments, keywords);
+  ToolCall* call = TRY(make_call(vm, self, arguments, keywords));
+  return vm.defer("_prelude.tools.call_awaited"_library, {call});
 }
 
 Result<Str*> tool_repr(Vm& vm, const Tool& self) {
@@ -44,6 +57,7 @@ bool tool_is_async(Vm&, const Tool& self) { return self.is_async; }
 
 constexpr Member kToolMembers[] = {
     method<tool_call>("__call__(self, /, *args, **keywords)"),
+    method<tool_awaited_call>("__awaited_call__(self, /, *args, **keywords)"),
     method<tool_repr>("__repr__(self, /)"),
     getter<tool_name>("__name__"),
     getter<tool_qualified_name>("__qualname__"),
@@ -99,6 +113,11 @@ Result<Value> host_time_zone(Vm& vm, const Str& name) {
   return TRY(Exchange::of(vm))->time_zone(name.view());
 }
 
+Result<Str*> host_describe(Vm& vm, const Tool& tool) {
+  TRY(vm.charge(Meter::kStepsPerPoll / 2));
+  return TRY(Exchange::of(vm))->describe(tool);
+}
+
 Outcome host_sleep(Vm& vm, double seconds) {
   if (__builtin_isnan(seconds)) {
     return vm.raise(Exc::ValueError, "Invalid value NaN (not a number)");
@@ -137,6 +156,7 @@ constexpr Member kMembers[] = {
     function<host_monotonic>("monotonic()"),
     function<host_entropy>("entropy(size, /)"),
     function<host_time_zone>("time_zone(name, /)"),
+    function<host_describe>("describe(tool, /)"),
     function<host_sleep>("sleep(seconds, /)"),
     function<host_start>("start(call, forms, /)"),
     function<host_cancel>("cancel(call, /)"),
