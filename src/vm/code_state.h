@@ -12,10 +12,10 @@ namespace cloche {
   X(LoadLocalLocal, LoadLocal, LoadLocal)    \
   X(LoadLocalInt, LoadLocal, LoadInt)        \
   X(LoadLocalAttr, LoadLocal, LoadAttr)      \
-  X(LoadLocalMethod, LoadLocal, LoadMethod) \
- X(LoadLocalItem, LoadLocal, LoadItem) \
- X(ReturnLocal, LoadLocal, Return) \
- X(StoreLoadLocal, StoreLocal, LoadLocal)   \
+  X(LoadLocalMethod, LoadLocal, LoadMethod)  \
+  X(LoadLocalItem, LoadLocal, LoadItem)      \
+  X(ReturnLocal, LoadLocal, Return)          \
+  X(StoreLoadLocal, StoreLocal, LoadLocal)   \
   X(StoreLocalLocal, StoreLocal, StoreLocal) \
   X(LoadConstItem, LoadConst, LoadItem)      \
   X(AddInt, LoadInt, Add)                    \

@@ -92,7 +92,8 @@ struct Dict : Object {
     }
     const Str* text = key.as<Str>();
     if (text == nullptr && !key.is_small_int()) return nullptr;
-    uint32_t slot = index()[(text != nullptr ? text->known_hash : key.as_small_int()) & mask_] & mask_;
+    uint32_t slot =
+        index()[(text != nullptr ? text->known_hash : key.as_small_int()) & mask_] & mask_;
     return slot != 0 && entries_[slot - 1].key == key ? &entries_[slot - 1] : nullptr;
   }
   // Empty when absent.

@@ -122,13 +122,16 @@ namespace cloche {
   }                                                 \
   *sp++ = locals[ARGUMENT()]
 
-#define EVERY_OPCODE(X) CLOCHE_OPCODES(X) X(LoadInt) X(Halt) CLOCHE_FUSED_OPCODES(X)
+#define EVERY_OPCODE(X)        \
+  CLOCHE_OPCODES(X) X(LoadInt) \
+  X(Halt)                      \
+  CLOCHE_FUSED_OPCODES(X)
 
 // NOLINTNEXTLINE(readability-function-size,readability-function-cognitive-complexity)
 Halt Machine::run() {
 #if defined(__GNUC__)
 #define X(name, ...) &&name,
-  static const void* const kTargets[] = {EVERY_OPCODE(X)};
+  static const void* const kTargets[] = { EVERY_OPCODE(X) };
 #undef X
 #endif
   const Instruction* ip = nullptr;

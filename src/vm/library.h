@@ -136,15 +136,42 @@ struct ModuleSpec {
 };
 
 // X(name) for each type that the VM must be able to name.
-#define CLOCHE_CORE_TYPES(X)                                                                     \
-  X(Object)                                                                                      \
-  X(Type)                                                                                        \
-  X(None)                                                                                        \
-  X(NotImplemented) X(Ellipsis) X(Bool) X(Int) X(Float) X(Str) X(Bytes) X(Tuple) X(List) X(Dict) \
-      X(Set) X(FrozenSet) X(Slice) X(Cell) X(Function) X(BuiltinFunction) X(BuiltinMethod)       \
-          X(Getter) X(Method) X(Generator) X(Coroutine) X(AsyncGenerator) X(Module) X(Property)  \
-              X(ClassMethod) X(StaticMethod) X(SlotMember) X(Super) X(Traceback) X(ListIterator) \
-                  X(TupleIterator) X(RangeIterator)
+#define CLOCHE_CORE_TYPES(X) \
+  X(Object)                  \
+  X(Type)                    \
+  X(None)                    \
+  X(NotImplemented)          \
+  X(Ellipsis)                \
+  X(Bool)                    \
+  X(Int)                     \
+  X(Float)                   \
+  X(Str)                     \
+  X(Bytes)                   \
+  X(Tuple)                   \
+  X(List)                    \
+  X(Dict)                    \
+  X(Set)                     \
+  X(FrozenSet)               \
+  X(Slice)                   \
+  X(Cell)                    \
+  X(Function)                \
+  X(BuiltinFunction)         \
+  X(BuiltinMethod)           \
+  X(Getter)                  \
+  X(Method)                  \
+  X(Generator)               \
+  X(Coroutine)               \
+  X(AsyncGenerator)          \
+  X(Module)                  \
+  X(Property)                \
+  X(ClassMethod)             \
+  X(StaticMethod)            \
+  X(SlotMember)              \
+  X(Super)                   \
+  X(Traceback)               \
+  X(ListIterator)            \
+  X(TupleIterator)           \
+  X(RangeIterator)
 
 enum class CoreType : uint8_t {
 #define X(name) name,

@@ -21,13 +21,13 @@ bool is_dunder(std::string_view name) { return name.starts_with("__") && name.en
 Str* name_of(Slot slot) {
   static constexpr Str* kNames[] = {
 #define X(name, symbol, stem) "__" stem "__"_s,
-      CLOCHE_COMPARISONS(X)
+    CLOCHE_COMPARISONS(X)
 #undef X
 #define X(name, stem) "__" stem "__"_s,
-          CLOCHE_OTHER_SLOTS(X)
+        CLOCHE_OTHER_SLOTS(X)
 #undef X
 #define X(name, symbol, stem) "__" stem "__"_s, "__r" stem "__"_s, "__i" stem "__"_s,
-              CLOCHE_BINARY_OPERATORS(X)
+            CLOCHE_BINARY_OPERATORS(X)
 #undef X
   };
   return kNames[static_cast<size_t>(slot)];

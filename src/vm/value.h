@@ -7,14 +7,41 @@
 namespace cloche {
 
 // The heap types that the VM itself looks into. All others are Native.
-#define CLOCHE_KINDS(X)                                                                           \
-  X(Blob)                                                                                         \
-  X(Float)                                                                                        \
-  X(BigInt) X(Str) X(Bytes) X(Tuple) X(List) X(Dict) X(Set) X(FrozenSet) X(Slice) X(Cell)         \
-      X(ResolvedKey) X(Code) X(CodeState) X(Function) X(Builtin) X(Method) X(Generator) X(Type)   \
-          X(Shape) X(Instance) X(Module) X(Property) X(ClassMethod) X(StaticMethod) X(SlotMember) \
-              X(Super) X(ExceptionState) X(Traceback) X(ListIterator) X(TupleIterator)            \
-                  X(RangeIterator) X(Native)
+#define CLOCHE_KINDS(X) \
+  X(Blob)               \
+  X(Float)              \
+  X(BigInt)             \
+  X(Str)                \
+  X(Bytes)              \
+  X(Tuple)              \
+  X(List)               \
+  X(Dict)               \
+  X(Set)                \
+  X(FrozenSet)          \
+  X(Slice)              \
+  X(Cell)               \
+  X(ResolvedKey)        \
+  X(Code)               \
+  X(CodeState)          \
+  X(Function)           \
+  X(Builtin)            \
+  X(Method)             \
+  X(Generator)          \
+  X(Type)               \
+  X(Shape)              \
+  X(Instance)           \
+  X(Module)             \
+  X(Property)           \
+  X(ClassMethod)        \
+  X(StaticMethod)       \
+  X(SlotMember)         \
+  X(Super)              \
+  X(ExceptionState)     \
+  X(Traceback)          \
+  X(ListIterator)       \
+  X(TupleIterator)      \
+  X(RangeIterator)      \
+  X(Native)
 
 enum class Kind : uint8_t {
   Free,

@@ -52,9 +52,9 @@ Result<Bytes*> as_bytes(Vm& vm, BytesLike data) { return Bytes::make(vm, data); 
 
 constexpr char kBase64Digits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
 constexpr auto kBase64Values = [] {
-  std::array<int8_t, 256> values;
+  std::array<int16_t, 256> values;
   values.fill(-1);
-  for (int8_t value = 0; value < 64; ++value)
+  for (int16_t value = 0; value < 64; ++value)
     values[static_cast<uint8_t>(kBase64Digits[value])] = value;
   return values;
 }();

@@ -453,7 +453,7 @@ constexpr Member kCommonMembers[] = {
     method<plain_text<T>>("__str__(self, /)"),
     method<moment_repr<T>>("__repr__(self, /)"),
     method<hash_moment<T>>("__hash__(self, /)"),
-        in_prelude(Member::Role::Method, "__reduce__(self, /)", "_prelude.dates.reduce"_library),
+    in_prelude(Member::Role::Method, "__reduce__(self, /)", "_prelude.dates.reduce"_library),
     in_prelude(Member::Role::Method, "__replace__(self, /, **changes)",
                "_prelude.dates.replace"_library),
     constant<earliest<T>>("min"),
