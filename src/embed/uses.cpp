@@ -215,6 +215,9 @@ class Walk {
     if (is_intrinsic(word, Intrinsic::PublicNames)) {
       return globals_.bind_all_of(operand(0).value.as<Module>());
     }
+    if (is_intrinsic(word, Intrinsic::RecordAnnotation)) {
+      return globals_.bind(*"__annotations__"_s, {});
+    }
     if (op_of(word) == Op::StoreLocal) Bindings::merge(local(argument_of(word)), operand(0).value);
     if (op_of(word) == Op::StoreAttr) {
       return stored_attributes_->set(vm_, name_in(code(), word), Value::none());

@@ -3,6 +3,7 @@
 #include <string>
 
 #include "cloche/cloche.h"
+#include "embed/sandbox.h"
 
 namespace {
 
@@ -68,6 +69,7 @@ TEST_CASE_FIXTURE(Checking, "check raises no false alarm") {
            "[(y := n) for n in [1]]\ny",
            "class A:\n  a = 1\n  b = a, __qualname__, __module__",
            "def f(x: Unknown) -> Unknown: pass\nclass B:\n  y: Unknown",
+           "from __future__ import annotations\nx: int\n__annotations__",
            "from math import *\nsqrt(pi)",
            "from typing import *\nTypeVar",
            "globals()['made'] = 1\nmade",
@@ -164,6 +166,17 @@ TEST_CASE_FIXTURE(Checking, "a refused cell fails before its first tool call") {
   session.start("from sys import argv\nsend(1)");
   session.refuse(session.review(Scrutiny::Everything));
   CHECK(session.advance() == Progress::Waiting);
+}
+
+TEST_CASE("a review holds its values through every collection") {
+  cloche::Sandbox::collect_always = true;
+  Checking checking;
+  cloche::Sandbox::collect_always = false;
+  CHECK(checking.check("import sys\ndef f(): sys.arg\nsend()") == "2 AttributeError; 3 TypeError");
+  checking.session.start("from sys import argv\nanswer = len(argv) + 41");
+  CHECK(checking.session.review(Scrutiny::Everything).empty());
+  REQUIRE(checking.session.advance() == Progress::Finished);
+  CHECK(checking.session.get("answer").as_int() == 42);
 }
 
 TEST_CASE("checking keeps to the session's modules and limits") {
