@@ -2,7 +2,8 @@
 
 #include <string>
 
-#include "cloche/cloche.h"
+#include "cloche/session.h"
+#include "cloche/system_host.h"
 #include "embed/sandbox.h"
 
 namespace {

@@ -9,15 +9,17 @@ from cloche._session import Session, arun, run
 from cloche._tools import Tool, Tools, tool
 
 if TYPE_CHECKING:
+    from cloche._check import Problem
     from cloche._records import Approve, Call, Deny, Error, Opaque, Raise, Return, Usage
 else:
     # These are dataclasses, and that module is slow to import.
     def __getattr__(name: str) -> type:
         if name not in __all__:
             raise AttributeError(f"module 'cloche' has no attribute {name!r}")
-        from cloche import _records
+        from cloche import _check, _records
 
-        return globals().setdefault(name, getattr(_records, name))
+        home = _check if name == "Problem" else _records
+        return globals().setdefault(name, getattr(home, name))
 
     def __dir__() -> list[str]:
         return sorted({*globals(), *__all__})
@@ -30,6 +32,7 @@ __all__ = [
     "Error",
     "Limits",
     "Opaque",
+    "Problem",
     "Program",
     "Raise",
     "Result",

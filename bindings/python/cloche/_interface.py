@@ -28,6 +28,8 @@ class _Verbatim(str):
 
 
 OMITTED = _Verbatim("...")
+# Stands for an argument of a call that has not run, and fits any parameter.
+UNKNOWN = object()
 
 
 class ArgumentError(Exception):
@@ -107,7 +109,7 @@ class Interface:
 
         def fit(name: str, shape: Shape, value: object) -> object:
             try:
-                return fitting.fit(shape, value)
+                return value if value is UNKNOWN else fitting.fit(shape, value)
             except Mismatch as mismatch:
                 problem = f"{mismatch.path} {mismatch.problem}"
             except RecursionError:

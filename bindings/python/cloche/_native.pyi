@@ -1,6 +1,7 @@
 from collections.abc import Awaitable, Callable, Sequence
-from typing import Any
+from typing import Any, TypeAlias
 
+from cloche._check import ProblemRow
 from cloche._limits import LimitFields
 from cloche._result import Outcome
 from cloche._tools import Tools
@@ -61,3 +62,11 @@ class Sandbox:
     def has(self, name: str, /) -> bool: ...
 
 def run_command(arguments: list[bytes], /) -> int: ...
+
+# From a tool's index, arguments and keywords to what is wrong with them, or "".
+_Judge: TypeAlias = Callable[[int, list[Any], dict[str, Any]], str]
+
+def check(sandbox: Sandbox, source: str | bytes, judge: _Judge, /) -> list[ProblemRow]: ...
+def review(sandbox: Sandbox, judge: _Judge, /) -> list[ProblemRow]: ...
+def refuse(sandbox: Sandbox, problems: list[ProblemRow], /) -> None: ...
+def refuse_missing_imports(sandbox: Sandbox, /) -> None: ...

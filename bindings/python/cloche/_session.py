@@ -3,12 +3,12 @@
 import operator
 import os
 from _thread import allocate_lock
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from datetime import datetime, timezone
 from typing import TYPE_CHECKING, Any, Literal, TypeVar
 
 from cloche._limits import Limits, merged_fields
-from cloche._native import WAITING, Sandbox
+from cloche._native import WAITING, Sandbox, refuse_missing_imports
 from cloche._program import Program
 from cloche._result import Result
 from cloche._tools import Tools, ToolsLike, to_tools
@@ -16,11 +16,13 @@ from cloche._values import is_name
 
 if TYPE_CHECKING:
     from cloche._cell import Cell
+    from cloche._check import Problem, ProblemRow
     from cloche._records import Call, Decision
 
 Code = str | bytes | Program
 OnPrint = Callable[[Literal["stdout", "stderr"], str], object]
 OnCall = Callable[["Call"], object]
+Preflight = Literal["auto", "imports", "names", "types"] | None
 
 _T = TypeVar("_T")
 _BUSY = "this session is running a cell already: a session does one thing at a time"
@@ -32,6 +34,22 @@ _COMPLETION_LIMITS = Limits(time=1, wall=1, output=0, tool_calls=0, steps=None)
 def _check_name(name: object) -> None:
     if not is_name(name):
         raise ValueError(f"{name!r} cannot be the name of a variable")
+
+
+def _check_preflight(preflight: object) -> None:
+    if preflight == "types":
+        from cloche._typecheck import find_ty
+
+        find_ty()
+    elif preflight not in ("imports", "names", None):
+        levels = '"auto", "imports", "names", "types" or None'
+        raise ValueError(f"preflight must be {levels}, not {preflight!r}")
+
+
+def _source_of(code: Code) -> str | bytes:
+    if not isinstance(code, (str, bytes, Program)):
+        raise TypeError(f"code must be str or a Program, not {type(code).__name__}")
+    return code.source if isinstance(code, Program) else code
 
 
 def _module_names(modules: Iterable[str]) -> list[str]:
@@ -55,6 +73,10 @@ class Session:
     `modules` narrows what scripts may import. `on_print(stream, text)` sees output as it comes,
     and `on_call(call)` sees each tool call before it runs or pauses. `now` pins the clock, to a
     datetime (UTC if naive) or to seconds since 1970, and `seed` pins randomness.
+
+    `preflight` refuses a cell before it runs: for a missing import ("imports"), for any problem
+    that `check` finds ("names"), or also for what ty finds ("types"). None refuses nothing, and
+    "auto" is "imports" where there are tools.
     """
 
     __slots__ = (
@@ -64,6 +86,7 @@ class Session:
         "_lock",
         "_nonce",
         "_on_call",
+        "_preflight",
         "_sandbox",
         "_tools",
     )
@@ -74,12 +97,16 @@ class Session:
         *,
         limits: Limits | None = None,
         modules: Iterable[str] | None = None,
+        preflight: Preflight = "auto",
         on_print: OnPrint | None = None,
         on_call: OnCall | None = None,
         now: datetime | float | None = None,
         seed: int | None = None,
     ) -> None:
         self._tools = tools if isinstance(tools, Tools) else to_tools(tools)
+        if preflight != "auto":
+            _check_preflight(preflight)
+        self._preflight = preflight
         self._limits = limits
         self._lock = allocate_lock()
         self._nonce = ""
@@ -112,7 +139,8 @@ class Session:
         """Runs one cell, after setting `inputs` as variables. Sync tools run in this thread."""
         self._acquire_idle()
         try:
-            self._start(code, inputs, limits)
+            from_ty = self._type_check(code, inputs)() if self._preflight == "types" else ()
+            self._start(code, inputs, limits, from_ty)
             if self._sandbox.advance(True) == WAITING:
                 self._open_cell().drive()
             return self._result()
@@ -128,13 +156,29 @@ class Session:
         """Like `run`, but leaves the event loop free. Sync tools run in its default executor."""
         self._acquire_idle()
         try:
-            self._start(code, inputs, limits)
+            from_ty: Sequence[ProblemRow] = ()
+            if self._preflight == "types":
+                import asyncio
+
+                from_ty = await asyncio.to_thread(self._type_check(code, inputs))
+            self._start(code, inputs, limits, from_ty)
             if (progress := self._sandbox.advance(False)) >= WAITING:
                 await self._open_cell().adrive(progress)
             return self._result()
         except BaseException:
             self._drop_cell()
             raise
+        finally:
+            self._lock.release()
+
+    def check(self, code: Code) -> "list[Problem]":
+        """Every problem that can be seen without running `code`, by line."""
+        from cloche._check import check
+
+        self._acquire_idle()
+        try:
+            from_ty = self._type_check(code, None)() if self._preflight == "types" else ()
+            return check(self._sandbox, self._tools, _source_of(code), from_ty)
         finally:
             self._lock.release()
 
@@ -242,18 +286,40 @@ class Session:
         finally:
             self._lock.release()
 
-    def _start(self, code: Code, inputs: Mapping[str, Any] | None, limits: Limits | None) -> None:
+    def _start(
+        self,
+        code: Code,
+        inputs: Mapping[str, Any] | None,
+        limits: Limits | None,
+        from_ty: "Sequence[ProblemRow]",
+    ) -> None:
         if inputs is not None:
             inputs = dict(inputs)
             for name in inputs:
                 _check_name(name)
         fields = None if limits is None else merged_fields(self._limits, limits)
-        if isinstance(code, (str, bytes)):
+        if isinstance(code, str):
             self._sandbox.start(code, inputs, fields)
         elif isinstance(code, Program):
             self._sandbox.start(code._compiled, inputs, fields)
         else:
-            raise TypeError(f"code must be str or a Program, not {type(code).__name__}")
+            self._sandbox.start(_source_of(code), inputs, fields)
+        preflight = self._preflight
+        if self._tools._tools if preflight == "auto" else preflight == "imports":
+            refuse_missing_imports(self._sandbox)
+        elif preflight in ("names", "types"):
+            from cloche._check import refuse_problems
+
+            refuse_problems(self._sandbox, self._tools, from_ty)
+
+    def _type_check(
+        self, code: Code, inputs: Mapping[str, Any] | None
+    ) -> "Callable[[], list[ProblemRow]]":
+        """Running what this gives does not touch the sandbox, so any thread may."""
+        from cloche._typecheck import type_problems
+
+        source, names = _source_of(code), [*self._sandbox.variables(), *(inputs or ())]
+        return lambda: type_problems(source, self._tools, names)
 
     def _draw_nonce(self) -> str:
         self._nonce = self._nonce or os.urandom(8).hex()
@@ -287,6 +353,7 @@ def run(
     inputs: Mapping[str, Any] | None = None,
     limits: Limits | None = None,
     modules: Iterable[str] | None = None,
+    preflight: Preflight = "auto",
     on_print: OnPrint | None = None,
     on_call: OnCall | None = None,
     now: datetime | float | None = None,
@@ -300,6 +367,7 @@ def run(
         tools,
         limits=limits,
         modules=modules,
+        preflight=preflight,
         on_print=on_print,
         on_call=on_call,
         now=now,
@@ -315,6 +383,7 @@ async def arun(
     inputs: Mapping[str, Any] | None = None,
     limits: Limits | None = None,
     modules: Iterable[str] | None = None,
+    preflight: Preflight = "auto",
     on_print: OnPrint | None = None,
     on_call: OnCall | None = None,
     now: datetime | float | None = None,
@@ -325,6 +394,7 @@ async def arun(
         tools,
         limits=limits,
         modules=modules,
+        preflight=preflight,
         on_print=on_print,
         on_call=on_call,
         now=now,

@@ -1,4 +1,5 @@
 // cloche._native
+#include "checking.h"
 #include "command.h"
 #include "dates.h"
 #include "sandbox.h"
@@ -48,6 +49,7 @@ void define(nb::module_& module) {
   module.attr("YIELDED") = static_cast<int>(Progress::Yielded);
   nb::class_<Program>(module, "Program");
   module.def("compile", compile);
+  define_checking(module);
   nb::class_<Sandbox>(module, "Sandbox", nb::type_slots(slots))
       .def(nb::init<nb::object, nb::handle, nb::handle, nb::handle, nb::handle, nb::object, bool>(),
            any, any, any, any, any, any, nb::arg())

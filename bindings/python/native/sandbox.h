@@ -44,6 +44,12 @@ class Sandbox {
   bool has(nb::handle name) const { return static_cast<bool>(session_.get(Utf8(name))); }
   nb::object peek(nb::handle name, size_t max_size) const;
 
+  // For checking.cpp, with the tools that are new since the last cell.
+  Session& session() {
+    add_tools();
+    return session_;
+  }
+
   // For Python's cycle collector.
   int traverse(visitproc visit, void* arg) const;
   void clear();

@@ -30,7 +30,7 @@ def word(
     if kind == MODULE:
         return describe(subject)
     if kind == CALL:
-        return "TypeError", name, ""
+        return describe(TypeError(name))
     if kind == NAME:
         hint = name_hint(name, [*subject, *names_in_scope(place)])
         return "NameError", f"name {name!r} is not defined", hint

@@ -1,0 +1,97 @@
+#include "checking.h"
+
+#include <exception>
+
+#include "sandbox.h"
+
+namespace cloche::python {
+
+namespace {
+
+// Asks `judge(tool, args, keywords)`, with Ellipsis for each argument that is not a literal.
+class PythonChecker final : public CallChecker {
+ public:
+  explicit PythonChecker(nb::handle judge) : judge_(judge) {}
+
+  // No exception may pass through the engine, so it waits for this.
+  void rethrow() const {
+    if (failure_) std::rethrow_exception(failure_);
+  }
+
+ private:
+  std::string fault_in(const PlannedCall& call) override {
+    if (failure_) return {};
+    try {
+      nb::list args;
+      nb::dict keywords;
+      size_t positional = call.args.size() - call.keywords.size();
+      for (size_t i = 0; i < call.args.size(); ++i) {
+        nb::object value = call.args[i] ? to_host(no_handles_, call.args[i]) : nb::ellipsis();
+        if (i < positional) {
+          args.append(value);
+        } else {
+          keywords[to_str(call.keywords[i - positional])] = value;
+        }
+      }
+      nb::object fault = judge_(call.tool, args, keywords);
+      return std::string(Utf8(fault));
+    } catch (const std::exception&) {
+      failure_ = std::current_exception();
+      return {};
+    }
+  }
+
+  nb::handle judge_;
+  Handles no_handles_;
+  std::exception_ptr failure_;
+};
+
+// Gives (type, message, line, hint) for each problem that `find` gives.
+template <class Find>
+nb::list problems_from(nb::handle judge, Find find) {
+  PythonChecker checker(judge);
+  std::vector<Problem> problems = find(checker);
+  checker.rethrow();
+  nb::list rows;
+  for (const Problem& each : problems) {
+    rows.append(
+        nb::make_tuple(to_str(each.type), to_str(each.message), each.line, to_str(each.hint)));
+  }
+  return rows;
+}
+
+nb::list check(Sandbox& sandbox, nb::handle source, nb::handle judge) {
+  return problems_from(
+      judge, [&](CallChecker& checker) { return sandbox.session().check(Utf8(source), &checker); });
+}
+
+nb::list review(Sandbox& sandbox, nb::handle judge) {
+  return problems_from(judge, [&](CallChecker& checker) {
+    return sandbox.session().review(Scrutiny::Everything, &checker);
+  });
+}
+
+void refuse(Sandbox& sandbox, nb::handle rows) {
+  std::vector<Problem> problems;
+  for (nb::handle row : rows) {
+    auto text = [&](size_t index) { return std::string(Utf8(nb::object(row[index]))); };
+    problems.push_back({text(0), text(1), nb::cast<uint32_t>(row[2]), text(3)});
+  }
+  sandbox.session().refuse(problems);
+}
+
+void refuse_missing_imports(Sandbox& sandbox) {
+  Session& session = sandbox.session();
+  session.refuse(session.review(Scrutiny::Imports));
+}
+
+}  // namespace
+
+void define_checking(nb::module_& module) {
+  module.def("check", check);
+  module.def("review", review);
+  module.def("refuse", refuse);
+  module.def("refuse_missing_imports", refuse_missing_imports);
+}
+
+}  // namespace cloche::python
