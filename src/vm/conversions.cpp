@@ -112,6 +112,8 @@ Outcome to_bool(Vm& vm, Value value) {
   if (const Str* text = value.as<Str>()) return Value::boolean(text->size != 0);
   if (const List* list = value.as<List>()) return Value::boolean(!list->items.empty());
   if (const Dict* dict = value.as<Dict>()) return Value::boolean(!dict->empty());
+
+  if (const AnySet* set = value.as<AnySet>()) return Value::boolean(set->size() != 0);
   const Type& type = vm.type_of(value);
   if (Value method = type.slot(vm, Slot::Bool); !method.is_empty()) {
     return call_checked(vm, ResultCheck::Bool, method, value);

@@ -68,6 +68,10 @@ class Probe {
 }  // namespace
 
 Result<HashedKey> hash_any_key(Vm& vm, const Object& table, Value key) {
+  if (const Str* text = key.as<Str>()) {
+    TRY(vm.charge_bytes(text->size));
+    return HashedKey{key, text->hash()};
+  }
   if (const ResolvedKey* resolved = key.as<ResolvedKey>()) {
     return HashedKey{resolved->key, resolved->hash, true};
   }

@@ -37,6 +37,16 @@ namespace cloche {
   word = *ip++;    \
   goto name
 
+// Settles the outcome of an operation on the top `operands` values, after SAVE().
+#define REPLACE(operands, outcome, delivery)                     \
+  sp -= (operands);                                              \
+  if ((outcome).done() && !attention_) [[likely]] {              \
+    if ((delivery) == Delivery::Push) *sp++ = (outcome).value(); \
+    NEXT();                                                      \
+  }                                                              \
+  if (!settle(outcome, sp, delivery).ok()) goto failed;          \
+  goto safe_point
+
 #define BINARY(name, operation)                     \
   name: {                                           \
     Value result = fast::operation(sp[-2], sp[-1]); \
@@ -286,11 +296,24 @@ LoadConstItem: {
   ++ip;
   NEXT();
 }
-  BINARY(LoadItem, item)
-StoreItem:
-  if (!fast::set_item(sp[-2], sp[-1], sp[-3])) goto slow;
-  sp -= 3;
-  NEXT();
+LoadItem: {
+  if (Value result = fast::item(sp[-2], sp[-1]); !result.is_empty()) [[likely]] {
+    (--sp)[-1] = result;
+    NEXT();
+  }
+  SAVE();
+  Outcome outcome = get_item(*this, sp[-2], sp[-1]);
+  REPLACE(2, outcome, Delivery::Push);
+}
+StoreItem: {
+  if (fast::set_item(sp[-2], sp[-1], sp[-3])) [[likely]] {
+    sp -= 3;
+    NEXT();
+  }
+  SAVE();
+  Outcome outcome = set_item(*this, sp[-2], sp[-1], sp[-3]);
+  REPLACE(3, outcome, Delivery::Discard);
+}
 
   // --- Operators ---
 
@@ -492,21 +515,18 @@ Call: {
     NEXT();
   }
   const Builtin* builtin = fast::as<Builtin>(arguments[-1]);
-  if (builtin == nullptr) goto slow;
+  if (builtin == nullptr) {
+    const Type* type = fast::as<Type>(arguments[-1]);
+    if (type == nullptr || type->constructor == nullptr) goto slow;
+    builtin = type->constructor;
+  }
   SAVE();
   meter_.spend(1);
   bool is_bound = count == builtin->positional && count == builtin->parameters.size();
   Outcome outcome = is_bound ? call_bound(*this, *builtin, arguments)
                              : call_builtin(*this, *builtin, {arguments, count}, nullptr);
-  if (outcome.done() && !attention_) [[likely]] {
-    arguments[-1] = outcome.value();
-    sp = arguments;
-    NEXT();
-  }
-  if (!settle(outcome, arguments - 1, Delivery::Push).ok()) goto failed;
-  goto safe_point;
+  REPLACE(count + 1, outcome, Delivery::Push);
 }
-
 ReturnLocal:
   PUSH_LOCAL();
   word = *ip++;

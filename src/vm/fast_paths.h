@@ -153,6 +153,8 @@ CLOCHE_INLINE bool truth(Value value, bool& answer) {
     answer = !list->items.empty();
   } else if (const Str* text = as<Str>(value)) {
     answer = text->size != 0;
+  } else if (const Tuple* tuple = as<Tuple>(value)) {
+    answer = tuple->size != 0;
   } else {
     return false;
   }

@@ -10,10 +10,14 @@ Value special(Vm& vm, const Type& type, Slot slot) {
   return method.is_none() ? Value() : method;
 }
 
-// Whether the class's method is that of the dict inside `object`, so the dict can be used directly.
-Dict* plain_dict(Vm& vm, Value object, Value method, Slot slot) {
-  Dict* dict = unwrap(object).as<Dict>();
-  return dict != nullptr && method == vm.type(CoreType::Dict).slot(vm, slot) ? dict : nullptr;
+// The dict that `object` is or holds, unless its class overrides the method in `slot`.
+Dict* plain_dict(Vm& vm, Value object, Slot slot) {
+  const Instance* instance = object.as<Instance>();
+  if (instance == nullptr) return object.as<Dict>();
+  Dict* dict = instance->payload.as<Dict>();
+  bool is_inherited =
+      dict != nullptr && instance->type().slot(vm, slot) == vm.type(CoreType::Dict).slot(vm, slot);
+  return is_inherited ? dict : nullptr;
 }
 
 }  // namespace
@@ -28,6 +32,10 @@ Outcome length(Vm& vm, Value value) {
 }
 
 Outcome get_item(Vm& vm, Value object, Value key) {
+  if (const Dict* dict = plain_dict(vm, object, Slot::GetItem)) {
+    Result<Dict::Entry*> entry = dict->find(vm, key);
+    if (entry.ok() && entry.take() != nullptr) return entry.take()->value;
+  }
   if (const Str* text = object.as<Str>(); text != nullptr && key.is_small_int()) {
     return text->character(vm,
                            TRY(wrap_index(vm, key.as_small_int(), text->length, "string index")));
@@ -42,10 +50,6 @@ Outcome get_item(Vm& vm, Value object, Value key) {
   }
   const Type& type = vm.type_of(object);
   Value method = special(vm, type, Slot::GetItem);
-  if (const Dict* dict = plain_dict(vm, object, method, Slot::GetItem)) {
-    Result<Dict::Entry*> entry = dict->find(vm, key);
-    if (entry.ok() && entry.take() != nullptr) return entry.take()->value;
-  }
   if (!method.is_empty()) return call_special(vm, method, object, {key});
   Type* generic = object.as<Type>();
   if (generic == nullptr) return vm.raise(Exc::TypeError, "'{}' object is not subscriptable", type);
@@ -60,12 +64,12 @@ Outcome get_item(Vm& vm, Value object, Value key) {
 }
 
 Outcome set_item(Vm& vm, Value object, Value key, Value value) {
-  const Type& type = vm.type_of(object);
-  Value method = special(vm, type, Slot::SetItem);
-  if (Dict* dict = plain_dict(vm, object, method, Slot::SetItem)) {
+  if (Dict* dict = plain_dict(vm, object, Slot::SetItem)) {
     Status stored = dict->set(vm, key, value);
     if (stored.ok() || !vm.wants_guest()) return stored;
   }
+  const Type& type = vm.type_of(object);
+  Value method = special(vm, type, Slot::SetItem);
   if (!method.is_empty()) return call_special(vm, method, object, {key, value});
   return vm.raise(Exc::TypeError, "'{}' object does not support item assignment", type);
 }
@@ -80,7 +84,7 @@ Outcome delete_item(Vm& vm, Value object, Value key) {
 }
 
 Outcome contains(Vm& vm, Value container, Value item) {
-  if (const Dict* dict = container.as<Dict>()) {
+  if (const Dict* dict = plain_dict(vm, container, Slot::Contains)) {
     Result<Dict::Entry*> entry = dict->find(vm, item);
     if (entry.ok()) return Value::boolean(entry.take() != nullptr);
   } else if (const AnySet* set = container.as<AnySet>()) {

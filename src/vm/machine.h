@@ -168,7 +168,7 @@ class Machine final : public Vm {
   Status push(Result<Value> value, size_t replacing = 0);
   Status access_variable(Op op, uint32_t slot);
   Status make_function(uint32_t child);
-  Status for_iter(uint32_t distance);
+  Status resume_in_loop();
   Status unpack(uint32_t count);
   Status add_to_table(Op op, uint32_t depth);
   Status call_spread();

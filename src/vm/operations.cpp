@@ -163,18 +163,13 @@ Status Machine::make_function(uint32_t child) {
   return push(function);
 }
 
-Status Machine::for_iter(uint32_t distance) {
+Status Machine::resume_in_loop() {
   Value* base = sp_ - 1;
-  if (Generator* generator = base->as<Generator>()) {
-    Outcome outcome =
-        resume_generator(*generator, base, Value::none(), Resumer::ForIter, Delivery::Discard);
-    return settle(outcome, base, Delivery::Discard);
-  }
-  Value item = TRY(next_native(*this, *base));
-  if (!item.is_empty()) return push(item);
-  sp_ = base;
-  frame_->ip += distance;
-  return {};
+  Generator* generator = base->as<Generator>();
+  if (generator == nullptr) return malformed(*this);
+  Outcome outcome =
+      resume_generator(*generator, base, Value::none(), Resumer::ForIter, Delivery::Discard);
+  return settle(outcome, base, Delivery::Discard);
 }
 
 Status Machine::unpack(uint32_t count) {
@@ -249,9 +244,9 @@ Status Machine::execute(Instruction word) {
   Op op = op_of(word);
   uint32_t n = argument_of(word);
   Value* top = sp_;
-  auto replace = [&](size_t operands, Outcome outcome, Delivery delivery = Delivery::Push) {
-    return settle(outcome, top - operands, delivery);
-  };
+  auto replace =
+      [&](size_t operands, Outcome outcome, Delivery delivery = Delivery::Push)
+          __attribute__((always_inline)) { return settle(outcome, top - operands, delivery); };
   auto site_name = [&]() -> const Str& { return *frame_->state->code->site_names[n]; };
   switch (op) {
     case Op::LoadIntrinsic:
@@ -280,10 +275,6 @@ Status Machine::execute(Instruction word) {
     case Op::DeleteAttr:
       return replace(1, set_attribute(*this, top[-1], site_name(), Value::missing()),
                      Delivery::Discard);
-    case Op::LoadItem:
-      return replace(2, get_item(*this, top[-2], top[-1]));
-    case Op::StoreItem:
-      return replace(3, set_item(*this, top[-2], top[-1], top[-3]), Delivery::Discard);
     case Op::DeleteItem:
       return replace(2, delete_item(*this, top[-2], top[-1]), Delivery::Discard);
 
@@ -315,8 +306,7 @@ Status Machine::execute(Instruction word) {
     case Op::Greater:
     case Op::GreaterEqual:
       return replace(2, compare(*this, counted_from<Comparison>(Op::Less, op), top[-2], top[-1]));
-    case Op::In:
-      return replace(2, contains(*this, top[-1], top[-2]));
+
     case Op::Not:
     case Op::JumpIfFalse:
     case Op::JumpIfTrue:
@@ -324,7 +314,7 @@ Status Machine::execute(Instruction word) {
     case Op::GetIter:
       return replace(1, source_of(*this, top[-1]));
     case Op::ForIter:
-      return for_iter(n);
+      return resume_in_loop();
 
     case Op::BuildTuple:
       return push(Tuple::make(*this, {top - n, n}), n);

@@ -36,8 +36,27 @@ struct Appendable {
   char* bytes() { return reinterpret_cast<char*>(this + 1); }
 };
 
+// memcpy, without its call for short texts.
+[[gnu::always_inline]] inline void copy_text(char* to, std::string_view text) {
+  auto copy_ends = [&](auto width) {
+    constexpr size_t kWidth = sizeof width;
+    std::memcpy(to, text.data(), kWidth);
+    std::memcpy(to + text.size() - kWidth, text.data() + text.size() - kWidth, kWidth);
+  };
+  if (text.size() > 16) {
+    std::memcpy(to, text.data(), text.size());
+  } else if (text.size() >= 8) {
+    copy_ends(uint64_t{});
+  } else if (text.size() >= 4) {
+    copy_ends(uint32_t{});
+  } else if (!text.empty()) {
+    copy_ends(uint8_t{});
+    to[text.size() / 2] = text[text.size() / 2];
+  }
+}
+
 template <class T>
-Result<T*> allocate_chars(Vm& vm, uint64_t size, uint64_t length) {
+[[gnu::always_inline]] inline Result<T*> allocate_chars(Vm& vm, uint64_t size, uint64_t length) {
   if (size > Chars::kMaxSize) return vm.meter().stop(Stop::Memory);
   bool has_links = size != length && length > kLongestUnindexed;
   size_t header = has_links ? sizeof(Chars) + sizeof(Chars::Links) : kHeaderBytes;
@@ -65,8 +84,8 @@ Result<T*> concatenate(Vm& vm, const T& left, const T& right) {
   uint32_t length = left.length + right.length;
   if (size < kSmallestAppendable || size > Chars::kMaxSize) {
     T* joined = TRY(allocate_chars<T>(vm, size, length));
-    std::memcpy(joined->writable(), left.data, left.size);
-    std::memcpy(joined->writable() + left.size, right.data, right.size);
+    copy_text(joined->writable(), left.view());
+    copy_text(joined->writable() + left.size, right.view());
     return joined;
   }
   T* joined = TRY(vm.make<T>(sizeof(Chars::Links)));
@@ -132,7 +151,7 @@ Result<Str*> Str::make(Vm& vm, std::string_view text, size_t length) {
   if (text.empty()) return ""_s;
   if (text.size() == 1) return ascii(text[0]);
   Str* made = TRY(allocate_chars<Str>(vm, text.size(), length));
-  std::memcpy(made->writable(), text.data(), text.size());
+  copy_text(made->writable(), text);
   return made;
 }
 
@@ -198,7 +217,7 @@ Result<Bytes*> Bytes::allocate(Vm& vm, uint64_t size) {
 
 Result<Bytes*> Bytes::make(Vm& vm, std::string_view bytes) {
   Bytes* made = TRY(allocate(vm, bytes.size()));
-  if (!bytes.empty()) std::memcpy(made->writable(), bytes.data(), bytes.size());
+  copy_text(made->writable(), bytes);
   return made;
 }
 

@@ -38,6 +38,19 @@ constexpr uint32_t hash_text(std::string_view text) {
   return folded != 0 ? folded : 1;
 }
 
+// memcmp's answer to equality, without its call for the short texts that most keys are.
+inline bool same_bytes(const char* left, const char* right, size_t size) {
+  auto ends_match = [&](auto width) {
+    constexpr size_t kWidth = sizeof width;
+    return std::memcmp(left, right, kWidth) == 0 &&
+           std::memcmp(left + size - kWidth, right + size - kWidth, kWidth) == 0;
+  };
+  if (size > 16) return std::memcmp(left, right, size) == 0;
+  if (size >= 8) return ends_match(uint64_t{});
+  if (size >= 4) return ends_match(uint32_t{});
+  return size == 0 || (ends_match(uint8_t{}) && left[size / 2] == right[size / 2]);
+}
+
 // Immutable bytes, with no final NUL.
 struct Chars : Object {
   static constexpr size_t kMaxSize = INT32_MAX;
@@ -57,7 +70,7 @@ struct Chars : Object {
   std::string_view view() const { return {data, size}; }
   uint32_t hash() const { return known_hash != 0 ? known_hash : known_hash = hash_text(view()); }
   bool same_text(const Chars& other) const {
-    return this == &other || (size == other.size && std::memcmp(data, other.data, size) == 0);
+    return size == other.size && (this == &other || same_bytes(data, other.data, size));
   }
   // For filling what allocate() gave.
   char* writable() { return const_cast<char*>(data); }

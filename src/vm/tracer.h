@@ -50,6 +50,8 @@ class Tracer {
   void reach(Object* object) {
     if (object == nullptr || object->mark != Mark::None) return;
     object->mark = mark_;
+    bool is_leaf = object->kind == Kind::Str && object->flags == 0;
+    if (is_leaf && mark_ == Mark::Reached) return;
     (void)pending_.push(object);  // finish() sees a failure in the meter
   }
 

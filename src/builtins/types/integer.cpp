@@ -229,6 +229,9 @@ Result<Value> power(Vm& vm, Value base, Value exponent) {
       small_power(base.as_small_int(), exponent.as_small_int(), small)) {
     return make_int(vm, small);
   }
+  if (base == Value::small_int(2) && exponent.is_small_int()) {
+    return shift_left(vm, Value::small_int(1), exponent);
+  }
   IntView factor(base), count(exponent);
   uint64_t low = natural::low_bits(count.limbs);
   Limbs result(vm.meter());
