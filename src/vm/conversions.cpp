@@ -74,6 +74,7 @@ Status write_text(Vm& vm, Text& out, Value value, Outcome (*convert)(Vm&, Value)
 // Hashes a value of a core type that holds no others. Gives false for any other.
 bool hash_directly(Vm& vm, Value value, int64_t& code) {
   constexpr int64_t kNoneHash = 0xFCA86420;
+  if (value.is<Instance>() || value.is<Tuple>()) return false;
   if (value.is_small_int()) {
     code = hash_int(value.as_small_int());
   } else if (value.is<Str>() || value.is<Bytes>()) {
@@ -142,6 +143,7 @@ Outcome index_of(Vm& vm, Value value) {
 }
 
 Result<Value> to_index(Vm& vm, Value value) {
+  if (is_int(value)) return value;
   return converted(vm, index_of(vm, value), value, "_prelude.arguments.index"_library);
 }
 
@@ -217,6 +219,11 @@ Result<int64_t> hash(Vm& vm, Value value) {
 Outcome to_hash(Vm& vm, Value value) {
   int64_t code = 0;
   if (hash_directly(vm, value, code)) return make_int(vm, code);
+  if (const Tuple* tuple = value.as<Tuple>()) {
+    Result<int64_t> hashed = hash_items(vm, tuple->items());
+    if (hashed.ok()) return make_int(vm, hashed.take());
+    if (!vm.wants_guest()) return Failure{};
+  }
   return call_hash(vm, value);
 }
 

@@ -375,6 +375,11 @@ Is: {
 Jump:
   ip += ARGUMENT();
   NEXT();
+GetIter: {
+  SAVE();
+  Outcome outcome = source_of(*this, sp[-1]);
+  REPLACE(1, outcome, Delivery::Push);
+}
 Loop:
   if (meter_.tick() || attention_) [[unlikely]] {
     SAVE();
@@ -552,7 +557,7 @@ Halt:
 
   // clang-format off
 DeleteLocal: MakeCell: DeleteCell: DeleteGlobal: FindName: DeleteAttr: DeleteItem:
-MatrixMultiply: Positive: Invert: GetIter: BuildList: BuildSet: BuildDict: BuildSlice:
+MatrixMultiply: Positive: Invert: BuildList: BuildSet: BuildDict: BuildSlice:
 BuildString: SetAdd: DictAdd: Format: FormatWithSpec: MakeFunction: SetFunctionPart: CallNamed:
 CallMethodNamed: CallSpread: MakeGenerator: GetDelegate: GetAwaitable: Delegate: Raise: Reraise:
 BeginHandling: EndHandling: MatchException:

@@ -311,8 +311,7 @@ Status Machine::execute(Instruction word) {
     case Op::JumpIfFalse:
     case Op::JumpIfTrue:
       return replace(1, to_bool(*this, top[-1]), Delivery::Retry);
-    case Op::GetIter:
-      return replace(1, source_of(*this, top[-1]));
+    
     case Op::ForIter:
       return resume_in_loop();
 

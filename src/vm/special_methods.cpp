@@ -31,8 +31,8 @@ Result<Value> checked_hash(Vm& vm, Value result) {
     return vm.raise(Exc::TypeError, "__hash__ method should return an integer");
   }
   int64_t code = TRY(to_clamped_int64(vm, result));
-  if (code == INT64_MAX || code == INT64_MIN || code == -1) code = TRY(hash(vm, result));
-  return make_int(vm, code);
+  if (code != INT64_MAX && code != INT64_MIN && code != -1 && !result.is_bool()) return result;
+  return make_int(vm, TRY(hash(vm, result)));
 }
 
 Result<Value> checked_iterator(Vm& vm, Value result) {

@@ -210,13 +210,14 @@ Outcome cache_call(Vm& vm, Cache& self, const Tuple& arguments, const Dict* keyw
   Value key = TRY(make_key(vm, self, arguments, keywords));
   Result<Value> known = recall(vm, self, key);
   if (known.ok() ? !known.take().is_missing() : !vm.wants_guest()) return known;
-  if (known.ok() && keywords == nullptr) {
-    return vm.defer("_prelude.caching.compute"_library, {&self, key, self.function, &arguments});
+  if (!known.ok()) {
+    return vm.defer("_prelude.caching.recall_or_compute"_library,
+                    {&self, key, self.function, &arguments,
+                     keywords != nullptr ? keywords : TRY(Dict::make(vm))});
   }
-  return vm.defer(known.ok() ? "_prelude.caching.compute_with_keywords"_library
-                             : "_prelude.caching.recall_or_compute"_library,
-                  {&self, key, self.function, &arguments,
-                   keywords != nullptr ? keywords : TRY(Dict::make(vm))});
+  Sequel storing{Sequel::Kind::RetryBuiltin, TRY(vm.resolve("_functools.remember"_library)),
+                 TRY(Tuple::of(vm, {&self, key, Value::none()})), Value::small_int(2)};
+  return vm.then(vm.defer(self.function, {}, arguments.items(), keywords), storing);
 }
 
 Result<Value> cache_statistics(Vm& vm, const Cache& self) {
