@@ -7,6 +7,15 @@
 namespace cloche {
 namespace {
 
+// Room for any builtin's arguments. Clearing it would cost as much as most calls do.
+class BoundArguments {
+ public:
+  Value* data() { return reinterpret_cast<Value*>(storage_); }
+
+ private:
+  alignas(Value) std::byte storage_[Builtin::kMaxParameters * sizeof(Value)];
+};
+
 size_t self_count(const Builtin& builtin) {
   return builtin.role == Member::Role::Function || builtin.role == Member::Role::Constructor ? 0
                                                                                              : 1;
@@ -135,9 +144,8 @@ Status bind(Vm& vm, const Builtin& builtin, Values arguments, const Tuple* names
 }  // namespace
 
 Outcome call_builtin(Vm& vm, const Builtin& builtin, Values arguments, const Tuple* names) {
-  // Left uninitialised, since this is the path of most calls.
-  alignas(Value) std::byte storage[Builtin::kMaxParameters * sizeof(Value)];
-  auto* bound = reinterpret_cast<Value*>(storage);
+  BoundArguments storage;
+  Value* bound = storage.data();
   if (names != nullptr || !bind_in_order(builtin, arguments, bound)) {
     TRY(bind(vm, builtin, arguments, names, bound));
   }
@@ -182,10 +190,11 @@ Outcome retry_builtin(Vm& vm, const Sequel& sequel, Value converted) {
       position >= saved->size) {
     return vm.raise(Exc::SystemError, "a call cannot be repeated");
   }
-  Value arguments[Builtin::kMaxParameters];
-  std::ranges::copy(saved->items(), arguments);
-  arguments[position] = converted;
-  return call_bound(vm, *builtin, arguments);
+  BoundArguments arguments;
+  for (size_t i = 0; i < saved->size; ++i) {
+    arguments.data()[i] = i == position ? converted : saved->items()[i];
+  }
+  return call_bound(vm, *builtin, arguments.data());
 }
 
 namespace binder {

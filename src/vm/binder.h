@@ -68,26 +68,29 @@ std::string_view name_of(Kind kind);
 Result<Items> drain_argument(Vm& vm, Value& value);
 
 template <class T>
-Result<T> blaming(Argument in, Result<T> result) {
+Result<T> blaming(const Argument& in, Result<T> result) {
   return result.ok() ? result : blame_argument(in.vm, in.position);
 }
 
+// The T inside an instance of a subclass.
 template <class T>
-Result<T*> object(Argument in) {
-  using Plain = std::remove_const_t<T>;
-  Plain* found = in.value.as<Plain>();
-  if (found == nullptr) [[unlikely]] {
-    found = unwrap(in.value).as<Plain>();
-    if (found == nullptr) {
-      std::string_view expected = "set";
-      if constexpr (requires { Plain::kType; }) {
-        expected = Plain::kType.name;
-      } else if constexpr (requires { Plain::kKind; }) {
-        expected = name_of(Plain::kKind);
-      }
-      return wrong_type(in.vm, in.value, in.builtin, in.position, expected);
-    }
+[[gnu::noinline]] Result<T*> payload(Vm& vm, Value value, const Builtin& builtin, size_t position) {
+  if (T* found = unwrap(value).as<T>()) return found;
+  std::string_view expected = "set";
+  if constexpr (requires { T::kType; }) {
+    expected = T::kType.name;
+  } else if constexpr (requires { T::kKind; }) {
+    expected = name_of(T::kKind);
   }
+  return wrong_type(vm, value, builtin, position, expected);
+}
+
+template <class T>
+[[gnu::always_inline]] inline Result<T*> object(const Argument& in) {
+  using Plain = std::remove_const_t<T>;
+  Plain* found = in.value.is<Plain>()
+                     ? static_cast<Plain*>(in.value.object())
+                     : TRY(payload<Plain>(in.vm, in.value, in.builtin, in.position));
   if constexpr (!std::is_const_v<T>) TRY(in.vm.check_writable(*found));
   return found;
 }
@@ -98,56 +101,58 @@ struct Parameter;
 
 template <>
 struct Parameter<Value> {
-  static Result<Value> from(Argument in) { return in.value; }
+  static Result<Value> from(const Argument& in) { return in.value; }
 };
 template <>
 struct Parameter<bool> {
-  static Result<bool> from(Argument in) {
+  static Result<bool> from(const Argument& in) {
     return in.value.is_bool() ? in.value.is_true() : blaming(in, truth(in.vm, in.value));
   }
 };
 template <>
 struct Parameter<int64_t> {
-  static Result<int64_t> from(Argument in) {
+  static Result<int64_t> from(const Argument& in) {
     if (in.value.is_small_int()) return in.value.as_small_int();
     return blaming(in, to_int64(in.vm, in.value));
   }
 };
 template <>
 struct Parameter<Clamped> {
-  static Result<Clamped> from(Argument in) {
+  static Result<Clamped> from(const Argument& in) {
     if (in.value.is_small_int()) return Clamped{in.value.as_small_int()};
     return Clamped{TRY(blaming(in, to_clamped_int64(in.vm, in.value)))};
   }
 };
 template <>
 struct Parameter<Integer> {
-  static Result<Integer> from(Argument in) {
+  static Result<Integer> from(const Argument& in) {
     if (in.value.is_small_int()) return Integer{in.value};
     return Integer{TRY(blaming(in, to_index(in.vm, in.value)))};
   }
 };
 template <>
 struct Parameter<double> {
-  static Result<double> from(Argument in) {
+  static Result<double> from(const Argument& in) {
     if (in.value.is_small_float()) return in.value.as_small_float();
     return blaming(in, to_double(in.vm, in.value));
   }
 };
 template <>
 struct Parameter<Items> {
-  static Result<Items> from(Argument in) { return blaming(in, drain_argument(in.vm, in.value)); }
+  static Result<Items> from(const Argument& in) {
+    return blaming(in, drain_argument(in.vm, in.value));
+  }
 };
 template <>
 struct Parameter<Source> {
-  static Result<Source> from(Argument in) {
+  static Result<Source> from(const Argument& in) {
     in.value = TRY(blaming(in, iterate(in.vm, in.value)));
     return Source{in.value};
   }
 };
 template <>
 struct Parameter<BytesLike> {
-  static Result<BytesLike> from(Argument in) {
+  static Result<BytesLike> from(const Argument& in) {
     BytesLike bytes;
     if (get_bytes(in.value, bytes)) return bytes;
     return wrong_type(in.vm, in.value, in.builtin, in.position, {});
@@ -155,18 +160,18 @@ struct Parameter<BytesLike> {
 };
 template <class T>
 struct Parameter<T&> {
-  static Result<T*> from(Argument in) { return object<T>(in); }
+  [[gnu::always_inline]] static Result<T*> from(const Argument& in) { return object<T>(in); }
 };
 template <class T>
 struct Parameter<T*> {
-  static Result<T*> from(Argument in) {
+  static Result<T*> from(const Argument& in) {
     if (in.value.is_none() || in.value.is_missing()) return static_cast<T*>(nullptr);
     return object<T>(in);
   }
 };
 template <class T>
 struct Parameter<std::optional<T>> {
-  static Result<std::optional<T>> from(Argument in) {
+  static Result<std::optional<T>> from(const Argument& in) {
     if (in.value.is_none() || in.value.is_missing()) return std::optional<T>();
     return std::optional<T>(TRY(Parameter<T>::from(in)));
   }

@@ -24,14 +24,15 @@ struct ResolvedKey : Object {
   void fields(auto& visit) { visit(key, hash); }
 };
 
-Result<HashedKey> hash_any_key(Vm& vm, const Object& table, Value key);
+Result<int64_t> hash_any_key(Vm& vm, const Object& table, Value key);
 // Hashes `key`, or opens a ResolvedKey, for use in `table`, a Dict or a set.
-inline Result<HashedKey> hash_key(Vm& vm, const Object& table, Value key) {
+[[gnu::always_inline]] inline Result<HashedKey> hash_key(Vm& vm, const Object& table, Value key) {
   // Natural numbers below 2**60 are their own hashes.
   if (key.is_small_int() && key.bits() >> 61 == 0) return HashedKey{key, key.as_small_int()};
   const Str* text = key.as<Str>();
   if (text != nullptr && text->known_hash != 0) return HashedKey{key, text->known_hash};
-  return hash_any_key(vm, table, key);
+  if (const auto* known = key.as<ResolvedKey>()) return HashedKey{known->key, known->hash, true};
+  return HashedKey{key, TRY(hash_any_key(vm, table, key))};
 }
 // Whether `key` equals a stored key that has the same hash.
 Result<bool> matches_key(Vm& vm, const Object& table, const HashedKey& key, Value stored);

@@ -9,7 +9,7 @@ namespace {
 
 constinit Tuple empty_tuple{{Kind::Tuple, Mark::Frozen, 0, 0, UINT32_MAX}, 0};
 
-Result<Tuple*> uninitialized_tuple(Vm& vm, uint64_t size) {
+[[gnu::always_inline]] inline Result<Tuple*> uninitialized_tuple(Vm& vm, uint64_t size) {
   if (size == 0) return &empty_tuple;
   if (size > INT32_MAX / sizeof(Value)) return vm.meter().stop(Stop::Memory);
   Tuple* tuple = TRY(vm.make<Tuple>(static_cast<size_t>(size) * sizeof(Value)));

@@ -18,7 +18,7 @@ struct Ascii : std::string_view {};
 
 template <>
 struct binder::Parameter<Ascii> {
-  static Result<Ascii> from(Argument in) {
+  static Result<Ascii> from(const Argument& in) {
     if (const Str* text = unwrap(in.value).as<Str>()) {
       if (text->is_ascii()) return Ascii{text->view()};
       return in.vm.raise(Exc::ValueError, "string argument should contain only ASCII characters");

@@ -167,7 +167,8 @@ Result<Value> make_key(Vm& vm, const Cache& self, const Tuple& arguments, const 
 }
 
 // hash_key(), but an unhashable argument is reported with no word of the dict.
-Result<HashedKey> hash_arguments(Vm& vm, const Cache& self, Value key) {
+[[gnu::always_inline]] inline Result<HashedKey> hash_arguments(Vm& vm, const Cache& self,
+                                                               Value key) {
   if (!key.is<ResolvedKey>()) {
     Result<int64_t> hashed = hash(vm, key);
     if (hashed.ok()) return HashedKey{key, hashed.take()};

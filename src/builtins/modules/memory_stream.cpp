@@ -67,7 +67,7 @@ struct Size : std::optional<int64_t> {};
 
 template <>
 struct binder::Parameter<Size> {
-  static Result<Size> from(Argument in) {
+  static Result<Size> from(const Argument& in) {
     if (in.value.is_none()) return Size{};
     if (in.value.is_small_int() || has_index(in.vm, in.value))
       return Size{TRY(Parameter<int64_t>::from(in))};
@@ -78,7 +78,7 @@ struct binder::Parameter<Size> {
 
 template <>
 struct binder::Parameter<OpenStream> {
-  static Result<OpenStream> from(Argument in) {
+  static Result<OpenStream> from(const Argument& in) {
     MemoryStream* stream = TRY(object<MemoryStream>(in));
     if (!stream->is_closed) return OpenStream{stream};
     return in.vm.raise(Exc::ValueError, "I/O operation on closed file{}",

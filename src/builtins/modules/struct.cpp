@@ -40,7 +40,7 @@ struct Format {
 
 template <>
 struct binder::Parameter<Format> {
-  static Result<Format> from(Argument in) {
+  static Result<Format> from(const Argument& in) {
     Value value = unwrap(in.value);
     if (const Struct* compiled = value.as<Struct>()) return Format{compiled->format->view()};
     if (const Str* text = value.as<Str>()) return Format{text->view()};

@@ -15,7 +15,7 @@ struct Character {
 
 template <>
 struct binder::Parameter<Character> {
-  static Result<Character> from(Argument in) {
+  static Result<Character> from(const Argument& in) {
     const Str* text = unwrap(in.value).as<Str>();
     if (text == nullptr)
       return wrong_type(in.vm, in.value, in.builtin, in.position, "a unicode character");

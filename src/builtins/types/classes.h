@@ -35,7 +35,7 @@ struct AttributeName {
 
 template <>
 struct binder::Parameter<AttributeName> {
-  static Result<AttributeName> from(Argument in) {
+  static Result<AttributeName> from(const Argument& in) {
     if (const Str* text = unwrap(in.value).as<Str>()) return AttributeName{text};
     return in.vm.raise(Exc::TypeError, "attribute name must be string, not '{}'",
                        in.vm.type_of(in.value));

@@ -17,7 +17,9 @@ struct Receiver {
 
 template <class T>
 struct binder::Parameter<Receiver<T>> {
-  static Result<Receiver<T>> from(Argument in) { return Receiver<T>{in.value, TRY(object<T>(in))}; }
+  static Result<Receiver<T>> from(const Argument& in) {
+    return Receiver<T>{in.value, TRY(object<T>(in))};
+  }
 };
 
 // --- Operators ---

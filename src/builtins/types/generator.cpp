@@ -25,7 +25,7 @@ struct Resumable {
 
 template <>
 struct binder::Parameter<Resumable> {
-  static Result<Resumable> from(Argument in) {
+  static Result<Resumable> from(const Argument& in) {
     const Type* owner = in.builtin.owner;
     const auto* wrapper = in.value.as<CoroutineWrapper>();
     Generator* generator = wrapper != nullptr ? wrapper->coroutine : in.value.as<Generator>();

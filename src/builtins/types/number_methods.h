@@ -68,7 +68,7 @@ struct SelfFloat {
 
 template <>
 struct binder::Parameter<SelfInt> {
-  static Result<SelfInt> from(Argument in) {
+  static Result<SelfInt> from(const Argument& in) {
     Value number = as_int(in.value);
     if (number.is_empty()) return wrong_type(in.vm, in.value, in.builtin, in.position, "int");
     return SelfInt{number};
@@ -76,7 +76,7 @@ struct binder::Parameter<SelfInt> {
 };
 template <>
 struct binder::Parameter<SelfFloat> {
-  static Result<SelfFloat> from(Argument in) {
+  static Result<SelfFloat> from(const Argument& in) {
     Value number = unwrap(in.value);
     if (!is_float(number)) return wrong_type(in.vm, in.value, in.builtin, in.position, "float");
     return SelfFloat{float_of(number)};
@@ -84,7 +84,7 @@ struct binder::Parameter<SelfFloat> {
 };
 template <>
 struct binder::Parameter<ComplexNumber> {
-  static Result<ComplexNumber> from(Argument in) {
+  static Result<ComplexNumber> from(const Argument& in) {
     return blaming(in, to_complex(in.vm, in.value));
   }
 };

@@ -84,7 +84,7 @@ struct TimeField {
 
 template <>
 struct binder::Parameter<dates::TimeField> {
-  static Result<dates::TimeField> from(Argument in) {
+  static Result<dates::TimeField> from(const Argument& in) {
     int64_t number = TRY(Parameter<int64_t>::from(in));
     if (number >= INT32_MIN && number <= INT32_MAX) {
       return dates::TimeField{static_cast<int32_t>(number)};

@@ -41,7 +41,7 @@ std::string_view display_name(Vm& vm, Value value);
 
 template <>
 struct cloche::binder::Parameter<cloche::dates::Field> {
-  static Result<dates::Field> from(Argument in) {
+  static Result<dates::Field> from(const Argument& in) {
     if (in.value.is_missing()) return dates::Field{};
     return dates::Field{TRY(Parameter<int64_t>::from(in))};
   }

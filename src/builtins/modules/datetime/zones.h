@@ -66,7 +66,7 @@ Result<Value> with_answer(Vm& vm, Value argument, int64_t question, Value answer
 
 template <class T>
 struct cloche::binder::Parameter<cloche::dates::Self<T>> {
-  static Result<dates::Self<T>> from(Argument in) {
+  static Result<dates::Self<T>> from(const Argument& in) {
     dates::Subject subject = dates::Subject::of<T>(in.value);
     if (subject.moment != nullptr) return dates::Self<T>{subject};
     return wrong_type(in.vm, in.value, in.builtin, in.position, T::kType.name);

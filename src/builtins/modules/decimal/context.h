@@ -71,7 +71,7 @@ Status set_current_context(Vm& vm, Value context);
 // A Settings& parameter takes a Context or None.
 template <>
 struct cloche::binder::Parameter<cloche::decimals::Settings&> {
-  static Result<decimals::Settings*> from(Argument in) {
+  static Result<decimals::Settings*> from(const Argument& in) {
     return decimals::settings_of(in.vm, in.value);
   }
 };

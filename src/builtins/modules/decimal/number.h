@@ -98,7 +98,7 @@ Failure raise_unconvertible(Vm& vm, Value value);
 // A Number parameter takes a Decimal or an int.
 template <>
 struct cloche::binder::Parameter<cloche::decimals::Number> {
-  static Result<decimals::Number> from(Argument in) {
+  static Result<decimals::Number> from(const Argument& in) {
     decimals::Number number;
     if (TRY(decimals::get_operand(in.vm, in.value, number))) return number;
     return decimals::raise_unconvertible(in.vm, in.value);

@@ -316,7 +316,7 @@ struct Adapter {
 
 template <>
 struct binder::Parameter<itertools::BatchSize> {
-  static Result<itertools::BatchSize> from(Argument in) {
+  static Result<itertools::BatchSize> from(const Argument& in) {
     int64_t size = TRY(Parameter<int64_t>::from(in));
     if (size < 1) return in.vm.raise(Exc::ValueError, "n must be at least one");
     return itertools::BatchSize{TRY(make_int(in.vm, size))};

@@ -25,7 +25,7 @@ std::string_view single_byte(char byte) {
 
 template <>
 struct binder::Parameter<SearchBound> {
-  [[gnu::always_inline]] static Result<SearchBound> from(Argument in) {
+  [[gnu::always_inline]] static Result<SearchBound> from(const Argument& in) {
     if (in.value.is_none()) return SearchBound{};
     if (!in.value.is_small_int() && !has_index(in.vm, in.value)) {
       return in.vm.raise(Exc::TypeError,
@@ -37,13 +37,13 @@ struct binder::Parameter<SearchBound> {
 
 template <>
 struct binder::Parameter<Needle> {
-  [[gnu::always_inline]] static Result<Needle> from(Argument in) {
+  [[gnu::always_inline]] static Result<Needle> from(const Argument& in) {
     if (in.value.is<Str>() && is_owned_by_str(in.builtin))
       return Needle{in.value.as<Str>()->view()};
     return convert(in);
   }
 
-  static Result<Needle> convert(Argument in) {
+  static Result<Needle> convert(const Argument& in) {
     if (is_owned_by_str(in.builtin)) return Needle{TRY(Parameter<StringOperand>::from(in)).bytes};
     Needle needle;
     if (get_bytes(in.value, needle)) return needle;

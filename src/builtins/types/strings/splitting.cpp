@@ -13,7 +13,7 @@ struct Joinable : Values {};
 
 template <>
 struct binder::Parameter<Joinable> {
-  static Result<Joinable> from(Argument in) {
+  static Result<Joinable> from(const Argument& in) {
     if (const List* list = in.value.as<List>()) return Joinable{list->items.span()};
     if (!looks_iterable(in.vm, in.value))
       return in.vm.raise(Exc::TypeError, "can only join an iterable");

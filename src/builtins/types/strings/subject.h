@@ -137,14 +137,14 @@ inline bool is_owned_by_str(const Builtin& builtin) { return builtin.owner->spec
 
 template <>
 struct Parameter<Subject> {
-  [[gnu::always_inline]] static Result<Subject> from(Argument in) {
+  [[gnu::always_inline]] static Result<Subject> from(const Argument& in) {
     if (in.value.is<Str>() && is_owned_by_str(in.builtin)) return Subject::of(*in.value.as<Str>());
     return unusual_subject(in.vm, in.value, in.builtin);
   }
 };
 template <>
 struct Parameter<StringOperand> {
-  [[gnu::always_inline]] static Result<StringOperand> from(Argument in) {
+  [[gnu::always_inline]] static Result<StringOperand> from(const Argument& in) {
     StringOperand operand{};
     bool is_text = is_owned_by_str(in.builtin);
     if (operand.take(in.value, is_text)) return operand;
@@ -153,11 +153,11 @@ struct Parameter<StringOperand> {
 };
 template <>
 struct Parameter<ByteSource> {
-  static Result<ByteSource> from(Argument in) { return ByteSource{&in.value, in.position}; }
+  static Result<ByteSource> from(const Argument& in) { return ByteSource{&in.value, in.position}; }
 };
 template <>
 struct Parameter<OptionalStr> {
-  static Result<OptionalStr> from(Argument in) {
+  static Result<OptionalStr> from(const Argument& in) {
     return OptionalStr{in.value.is_missing() ? nullptr : TRY(object<const Str>(in))};
   }
 };
