@@ -311,7 +311,7 @@ Status Machine::execute(Instruction word) {
     case Op::JumpIfFalse:
     case Op::JumpIfTrue:
       return replace(1, to_bool(*this, top[-1]), Delivery::Retry);
-    
+
     case Op::ForIter:
       return resume_in_loop();
 

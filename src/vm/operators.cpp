@@ -173,7 +173,8 @@ bool satisfies(Comparison op, int order) {
 }
 
 Outcome compare(Vm& vm, Comparison op, Value left, Value right) {
-  if (left.is<Instance>()) return try_methods(vm, {true, false, static_cast<uint8_t>(op), 0}, left, right);
+  if (left.is<Instance>())
+    return try_methods(vm, {true, false, static_cast<uint8_t>(op), 0}, left, right);
   bool answer = false;
   Result<bool> answered = compare_directly(vm, op, left, right, answer);
   if (!answered.ok() && !vm.wants_guest()) return Failure{};

@@ -10,7 +10,8 @@ namespace {
 thread_local uint64_t allocations_until_failure = 0;
 
 bool is_turn_to_fail() {
-  return allocations_until_failure != 0 && --allocations_until_failure == 0;
+  if (allocations_until_failure == 0) return false;
+  return --allocations_until_failure == 0;
 }
 
 }  // namespace
