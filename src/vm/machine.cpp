@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "vm/internal.h"
+#include "vm/loans.h"
 
 namespace cloche {
 
@@ -42,6 +43,7 @@ void Machine::reset() {
   release_stacks();
   result_ = handled_ = Value::none();
   being_printed.clear();
+  return_all_items(*this);
   waiting_ = reply_failed_ = reraising_ = pause_requested_ = false;
 }
 

@@ -259,3 +259,21 @@ def test_every_public_name_has_a_docstring():
         assert [
             name for name in vars(cls) if name[0] != "_" and not getattr(cls, name).__doc__
         ] == []
+
+
+@pytest.mark.parametrize("key", ["lambda n: -n", "Backwards"])
+def test_a_stop_during_a_sort_loses_no_items(key):
+    session = cloche.Session()
+    session.run(
+        "class Backwards:\n"
+        "    def __init__(self, n): self.n = n\n"
+        "    def __lt__(self, other): return self.n > other.n"
+    )
+    numbers = [n * 37 % 101 for n in range(101)]
+    stops = 0
+    for steps in range(1, 3000, 7):
+        limits = cloche.Limits(steps=steps)
+        session.set("numbers", numbers)
+        stops += session.run(f"numbers.sort(key={key})", limits=limits).status == "stopped"
+        assert sorted(session.get("numbers")) == list(range(101))
+    assert stops > 10

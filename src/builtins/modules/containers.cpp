@@ -3,11 +3,10 @@
 
 #include "builtins/types/dict_views.h"
 #include "builtins/types/sorting.h"
+#include "vm/loans.h"
 
 namespace cloche {
 namespace {
-
-void swap_items(Vm&, List& left, List& right) { std::swap(left.items, right.items); }
 
 Status sort_natively(Vm& vm, List& items, const List& keys, bool reverse) {
   if (keys.items.size() != items.items.size()) {
@@ -71,7 +70,8 @@ constexpr Member kMembers[] = {
     constant<number_of<Comparison::NotEqual>>("NOT_EQUAL"),
     function<compare_by_number>("compare_by(left, right, op, /)"),
     function<combine_hashes>("combine_hashes(hashes, /)"),
-    function<swap_items>("swap_items(left, right, /)"),
+    function<borrow_items>("borrow_items(owner, /)"),
+    function<return_items>("return_items()"),
     function<sort_natively>("sort_by_keys(items, keys, reverse, /)")
         .or_else("_prelude.sorting.merge_sort"_library),
     function<reserve_set>("reserve_set(set, keys, /)"),

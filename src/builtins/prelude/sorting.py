@@ -1,6 +1,6 @@
 """Sorting with a key function, or with keys whose __lt__ is guest code."""
 
-from _containers import sort_by_keys, swap_items
+from _containers import borrow_items, return_items, sort_by_keys
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -17,12 +17,11 @@ def sort(items: list, key: Callable | None, reverse: bool) -> list:
 
 def sort_in_place(target: list, key: Callable | None, reverse: bool) -> None:
     # Guest code finds the list empty while it is being sorted.
-    items = []
-    swap_items(target, items)
+    items = borrow_items(target)
     try:
         sort_by_keys(items, items if key is None else [key(item) for item in items], reverse)
     finally:
-        swap_items(target, items)
+        return_items()
     if items:
         raise ValueError("list modified during sort")
 
