@@ -67,6 +67,10 @@ Outcome awaitable_for(Vm& vm, Value awaitable);
 
 // --- Classes and attributes ---
 
+// In Type::flags: a special method is a builtin of another name, as after `__eq__ = list.extend`.
+// That may change a container which native code is walking, so it counts as guest code.
+constexpr uint8_t kRenamesBuiltin = 1 << 7;
+
 // The leaf of a __new__ that derives from a builtin type's constructor.
 Outcome derived_new(Vm& vm, Value* arguments, const Builtin& self);
 // Calls a class. `call` is the class followed by the arguments.

@@ -114,7 +114,10 @@ Outcome call_special(Vm& vm, Value method, Value self, std::initializer_list<Val
     return vm.defer(TRY(vm.resolve("_prelude.operations.call_descriptor"_library)), {method, self},
                     rest);
   }
-  if (const Builtin* builtin = method.as<Builtin>()) {
+  const Builtin* builtin = method.as<Builtin>();
+  bool may_have_own_class = self.is<Instance>() || self.is<Type>();
+  if (builtin != nullptr &&
+      (!may_have_own_class || (vm.type_of(self).flags & kRenamesBuiltin) == 0)) {
     return call_with_self(vm, *builtin, self, rest, nullptr);
   }
   return vm.defer(method, {self}, rest);

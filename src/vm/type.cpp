@@ -66,7 +66,13 @@ Value Type::find_slot(Vm& vm, Slot which) const {
   if (epoch_ != vm.epoch()) std::ranges::fill(slots_, Value::missing());
   epoch_ = vm.epoch();
   vm.meter().spend(mro->size);
-  return slots_[static_cast<size_t>(which)] = lookup(*name_of(which));
+  const Str& name = *name_of(which);
+  Value method = lookup(name);
+  if (const Builtin* builtin = method.as<Builtin>();
+      builtin != nullptr && !builtin->name->same_text(name)) {
+    const_cast<Type*>(this)->flags |= kRenamesBuiltin;
+  }
+  return slots_[static_cast<size_t>(which)] = method;
 }
 
 // Starts from the only base's slots where it can, since every builtin type is filled in each

@@ -127,6 +127,19 @@ def heir(base, is_contrary=False):
     return type("Heir", (base,), overrides if is_contrary else {})
 
 
+@functools.cache
+def borrower(base, name):
+    """A subclass whose special methods are all a builtin method that changes the container."""
+    specials = "hash eq lt index float bool len repr str format iter add getitem".split()
+    return type("Borrower", (base,), {f"__{each}__": getattr(base, name) for each in specials})
+
+
+def full_of_itself(container):
+    for _ in range(130):
+        container.append(container)
+    return container
+
+
 def holding_itself(container, key):
     container[key] = container
     return container
@@ -315,6 +328,8 @@ MAKERS = [
     lambda: heir(list)([2, 1]),
     lambda: heir(list, True)([2, 1]),
     lambda: heir(dict, True)(a=1),
+    lambda: borrower(list, "pop")([2, 2, 2]),
+    lambda: full_of_itself(borrower(list, "extend")()),
     lambda: heir(set, True)({1}),
     lambda: heir(datetime.datetime)(1, 1, 1),
     # Classes, functions and their parts
@@ -350,6 +365,8 @@ MAKERS = [
     lambda: operator.itemgetter(0, -1),
     lambda: tool,  # noqa: F821
     lambda: async_tool,  # noqa: F821
+    lambda: async_tool().send(None),  # noqa: F821
+    lambda: handle,  # noqa: F821
     # Exceptions
     lambda: caught(KeyError(Key())),
     lambda: caught(OSError(2, "a", "b")).__traceback__,
@@ -375,6 +392,7 @@ MAKERS = [
     lambda: io.StringIO("é\r\na"),
     lambda: closed(io.BytesIO(b"a")),
     lambda: csv.reader(['a,"é']),
+    lambda: csv.get_dialect("excel"),
     lambda: random.Random(1),
 ]
 EXAMPLES = [make() for make in MAKERS]

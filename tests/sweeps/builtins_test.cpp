@@ -86,6 +86,7 @@ class Sweeper {
   explicit Sweeper(Catalogue& catalogue) : catalogue_(catalogue) {
     session_.add_tool("tool");
     session_.add_tool("async_tool", api::ToolKind::Async);
+    session_.set("handle", session_.builder().handle(1, "Thing"));
     std::string source = read_file("sweeps/arguments.py");
     require_to_run(session_, host_, source);
     for (api::Value maker : session_.get("MAKERS")) {
@@ -190,8 +191,8 @@ class Sweeper {
     if (error.starts_with("SystemError") && !is_private_ && !uses_missing(choices)) {
       report(choices, error);
     }
+    if (!error.starts_with("TypeError")) ++successes_;
     if (error.empty()) {
-      ++successes_;
       Value result = inside(session_.get("result"));
       if (result.is_empty()) report(choices, "it gave no value");
       if (result.is_missing() && !is_private_ && !uses_missing(choices)) {
@@ -244,7 +245,7 @@ class Sweeper {
   // Of the owner and the builtin under way.
   bool is_private_ = false;
   size_t attempts_ = 0;
-  size_t successes_ = 0;
+  size_t successes_ = 0;  // attempts that got past the checks of types
   const Builtin* builtin_ = nullptr;
   std::vector<Place> places_;
   std::set<std::string> faults_;
