@@ -294,6 +294,9 @@ Status Lexer::word() {
   uint32_t end = at_;
   while (end < text_.size() && is_name_byte(text_[end])) bits |= static_cast<uint8_t>(text_[end++]);
   at_ = end;
+  // Comparing the names in code is not metered, so their size is bounded.
+  constexpr uint32_t kLongestName = 4096;
+  if (end - start_ > kLongestName) return source_.fail(token_location(), {"name is too long"});
   if (bits >= 0x80) return add(Name, TRY(unicode_name()));
 
   std::string_view text = source_.text(token_location());

@@ -162,7 +162,7 @@ Outcome Machine::enter_function(Value*& base, size_t count, const Tuple* names, 
 }
 
 Status Machine::push_frame(CodeState& state, Value* locals, Delivery delivery) {
-  TRY(charge());
+  TRY(charge(1 + state.extra_steps));
   uint32_t depth = frame_->depth + state.depth_cost;
   if (depth > recursion_limit)
     return raise(Exc::RecursionError, "maximum recursion depth exceeded");

@@ -56,6 +56,7 @@ Result<CodeState*> CodeState::make(Vm& vm, Code& code) {
   state->arity = is_simple ? shape.positional : kNoSimpleCall;
   state->local_count = static_cast<uint32_t>(code.local_names.size());
   state->frame_size = static_cast<uint32_t>(code.frame_size());
+  state->extra_steps = static_cast<uint32_t>((length + code.frame_size()) / kInstructionsPerStep);
   state->depth_cost = code.is_library ? 0 : 1;
   state->cool();
   quicken(code, state->instructions);

@@ -86,6 +86,9 @@ struct Link {
 struct CodeState : Object {
   static constexpr Kind kKind = Kind::CodeState;
   static constexpr uint32_t kNoSimpleCall = UINT32_MAX;
+  // A call or a back edge costs one step, and one more for each run of this many instructions that
+  // it may lead through. Setting up one slot of a frame counts as an instruction.
+  static constexpr uint32_t kInstructionsPerStep = 32;
 
   Code* code;
   Instruction* instructions;
@@ -95,7 +98,8 @@ struct CodeState : Object {
   uint32_t arity;  // the argument count that needs no binding, or kNoSimpleCall
   uint32_t local_count;
   uint32_t frame_size;
-  uint8_t depth_cost;  // toward the recursion limit
+  uint32_t extra_steps;  // of a call
+  uint8_t depth_cost;    // toward the recursion limit
   bool is_warm;
 
   static Result<CodeState*> make(Vm& vm, Code& code);

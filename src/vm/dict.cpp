@@ -88,12 +88,13 @@ Result<bool> matches_key(Vm& vm, const Object& table, const HashedKey& key, Valu
   return same.ok() || !vm.wants_guest() ? same : resolve_in_prelude(vm, table, key.key);
 }
 
-// Gives the first live entry with this hash for which `visit` is true.
+// Gives the first live entry with this hash for which `visit` is true. It is called with null for
+// each other slot of the index that is passed.
 template <class Visit>
 [[gnu::always_inline]] inline Dict::Entry* Dict::probe(int64_t hash, Visit visit) const {
   if (mask_ == 0) {
     for (Entry& entry : entries()) {
-      if (entry.hash == hash && entry.live() && visit(entry)) return &entry;
+      if (entry.hash == hash && entry.live() && visit(&entry)) return &entry;
     }
     return nullptr;
   }
@@ -101,9 +102,12 @@ template <class Visit>
   for (Probe slots(hash, mask_);; slots.advance()) {
     uint32_t slot = index()[slots.at()];
     if (slot == 0) return nullptr;
-    if ((slot & ~mask_) != tag) continue;
-    Entry& entry = entries_[(slot & mask_) - 1];
-    if (entry.hash == hash && entry.live() && visit(entry)) return &entry;
+    Entry* entry = (slot & ~mask_) == tag ? &entries_[(slot & mask_) - 1] : nullptr;
+    if (entry == nullptr || entry->hash != hash || !entry->live()) {
+      visit(nullptr);
+    } else if (visit(entry)) {
+      return entry;
+    }
   }
 }
 
@@ -171,17 +175,22 @@ Result<Dict*> Dict::copy(Vm& vm) const {
 }
 
 Dict::Entry* Dict::find(const Str& name) const {
-  return probe(name.hash(), [&](const Entry& entry) {
-    if (entry.key == &name) return true;
-    const Str* text = entry.key.as<Str>();
+  return probe(name.hash(), [&](const Entry* entry) {
+    if (entry == nullptr) return false;
+    if (entry->key == &name) return true;
+    const Str* text = entry->key.as<Str>();
     return text != nullptr && text->same_text(name);
   });
 }
 
 Result<Dict::Entry*> Dict::find_slowly(Vm& vm, const HashedKey& key) const {
   Result<bool> matched = false;
-  Entry* found = probe(key.hash, [&](const Entry& entry) {
-    matched = matches_key(vm, *this, key, entry.key);
+  Entry* found = probe(key.hash, [&](const Entry* entry) {
+    if (entry == nullptr) {
+      vm.meter().spend(1);
+      return false;
+    }
+    matched = matches_key(vm, *this, key, entry->key);
     return !matched.ok() || matched.take();
   });
   TRY(matched);
@@ -189,7 +198,15 @@ Result<Dict::Entry*> Dict::find_slowly(Vm& vm, const HashedKey& key) const {
 }
 
 Result<Dict::Entry*> Dict::find(Vm& vm, const HashedKey& key) const {
-  Entry* first = probe(key.hash, [](const Entry&) { return true; });
+  // Keys can be chosen so that one path leads through the whole index.
+  constexpr size_t kLongestUnmeteredPath = 64;
+  size_t visited = 0;
+  Entry* first = probe(key.hash, [&](const Entry*) {
+    ++visited;
+    return true;
+  });
+  if (visited > kLongestUnmeteredPath) [[unlikely]]
+    TRY(vm.charge(visited));
   if (first == nullptr || is_plainly_equal(first->key, key.key)) return first;
   return find_slowly(vm, key);
 }
@@ -199,8 +216,9 @@ Result<Dict::Entry*> Dict::find(Vm& vm, Value key) const {
 }
 
 Status Dict::candidates(Vm& vm, int64_t hash, Buffer<Value>& keys) const {
-  Entry* failed = probe(hash, [&](const Entry& entry) {
-    return !vm.charge().ok() || !keys.push(vm, entry.key).ok();
+  Entry* failed = probe(hash, [&](const Entry* entry) {
+    vm.meter().spend(1);
+    return entry != nullptr && (!vm.charge(0).ok() || !keys.push(vm, entry->key).ok());
   });
   if (failed != nullptr) return Failure{};
   return {};

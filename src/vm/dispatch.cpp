@@ -381,6 +381,7 @@ GetIter: {
   REPLACE(1, outcome, Delivery::Push);
 }
 Loop:
+  meter_.spend(ARGUMENT() / CodeState::kInstructionsPerStep);
   if (meter_.tick() || attention_) [[unlikely]] {
     SAVE();
     if (!meter_.charge(0).ok()) goto failed;
@@ -430,6 +431,7 @@ resume: {
   if (generator->state > Generator::State::Yielded) goto slow;
   CodeState* callee = generator->code_state;
   if (callee == nullptr || !HAS_ROOM(callee, sp)) goto slow;
+  meter_.spend(generator->saved / CodeState::kInstructionsPerStep);
   Frame* frame = frame_ + 1;
   frame[-1].ip = ip;
   frame->state = state = callee;
@@ -503,9 +505,9 @@ Call: {
   Value* arguments = sp - count;
   if (const Function* function = fast::as<Function>(arguments[-1])) {
     CodeState* callee = known_state(*function->code);
-    if (callee == nullptr || callee->arity != count || !HAS_ROOM(callee, arguments) ||
-        meter_.tick())
-      goto slow;
+    if (callee == nullptr || callee->arity != count || !HAS_ROOM(callee, arguments)) goto slow;
+    meter_.spend(callee->extra_steps);
+    if (meter_.tick()) goto slow;
     Frame* frame = frame_ + 1;
     frame[-1].ip = ip;
     frame->state = state = callee;
