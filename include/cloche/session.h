@@ -152,7 +152,7 @@ class Session {
   // --- Once the cell has ended ---
 
   Value value() const;
-  // A cell that finished has at most a hint, about a value that was not awaited.
+  // A cell that finished has at most a hint, about a coroutine that was not awaited.
   const Error& error() const;
   // Also says, before advance() does, that building values has passed a limit.
   Stop stopped_by() const;

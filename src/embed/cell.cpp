@@ -153,6 +153,8 @@ Sandbox::Next Sandbox::after_return(Value result) {
     case Stage::Script:
       value_ = last_value_ == api::LastValue::Drop ? Value::none() : result;
       report_.describe_value(value_);
+      if (unawaited_ != nullptr)
+        report_.describe_unawaited(*unawaited_->tool->name, unawaited_->line);
       if (last_value_ == api::LastValue::Repr && !value_.is_none()) {
         return enter(Stage::Repr, "builtins.repr"_library, {value_});
       }
@@ -182,6 +184,7 @@ Sandbox::Next Sandbox::after_failure() {
   CLOCHE_CHECK(exception_ != nullptr);
   machine_.reset();
   value_ = {};
+  report_.clear();
   if (stage_ == Stage::Report) {
     report_.describe_error(machine_, *exception_, Value::none());
     return end(Progress::Failed);

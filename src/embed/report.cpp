@@ -134,6 +134,12 @@ void Report::describe_value(Value value) {
   }
 }
 
+void Report::describe_unawaited(const Str& tool, uint32_t line) {
+  error_.hint = message_ =
+      fmt::format("{}() at line {} is async and has not run: did you forget to await it?",
+                  clipped(tool.view()), line);
+}
+
 void Report::describe_stop(Stop stop, const api::Limits& limits, const FrameView& frame) {
   error_.message = message_ = stop_message(stop, limits);
   error_.hint = stop_hint(stop);

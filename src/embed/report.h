@@ -22,6 +22,7 @@ class Report {
   void describe_error(Vm& vm, Instance& exception, Value parts);
   void describe_clean_exit() { error_.exit_code = 0; }
   void describe_value(Value value);
+  void describe_unawaited(const Str& tool, uint32_t line);
   void describe_stop(Stop stop, const api::Limits& limits, const FrameView& frame);
   // The first problem is the error, and the hint lists the others.
   void describe_refusal(std::span<const api::Problem> problems, const Code& cell);

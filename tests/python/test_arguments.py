@@ -249,3 +249,26 @@ def test_an_open_schema_takes_other_keys_but_none_in_place_of_a_property():
     tools.add_schema("weather", WEATHER | {"additionalProperties": True}, lambda **given: given)
     assert cloche.run("weather({'city': 'a'}, extra=1)['extra']", tools=tools).value == 1
     assert not cloche.run("weather({'city': 'a'}, **{'num-days': 'x'})", tools=tools).ok
+
+
+def test_a_handles_repr_reaches_neither_the_script_nor_the_text():
+    class Secret:
+        def __repr__(self):
+            return "hunter2"
+
+    def paint(colour: Colour): ...
+
+    tools = {"use": lambda thing: None, "paint": paint}
+    text = cloche.run("use(key)\npaint(key)", tools=tools, inputs={"key": Secret()}).text
+    assert text.count("<handle to a host Secret>") == 2
+    assert "hunter2" not in text
+
+
+def test_the_text_of_a_pending_call_is_bounded():
+    def ship(item: Item): ...
+
+    result = cloche.run(DOUBLING + "ship(node)", tools=[cloche.tool(ship, pause=True)])
+    assert result.text.startswith(
+        "Waiting for approval: ship(item=Item(sku='a', colour=<Colour.RED"
+    )
+    assert len(result.text) < 200

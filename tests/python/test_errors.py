@@ -31,6 +31,13 @@ def test_for_model_cuts_the_middle():
     assert text.startswith("start") and text.endswith("at line 2: 1 / 0")
 
 
+def test_text_shows_a_value_as_the_script_would():
+    assert (
+        cloche.run("[len, (1,), frozenset(), {1: b''}]").text
+        == "[<built-in function len>, (1,), frozenset(), {1: b''}]"
+    )
+
+
 def test_unwrap():
     with pytest.raises(cloche.ScriptError, match="ZeroDivisionError: division by zero at line 1"):
         cloche.run("1 / 0").unwrap()
@@ -109,6 +116,7 @@ def test_the_message_may_take_guest_code():
         ("async def f(): pass\nf()['x']", "forget to await"),
         ("import json\nasync def f(): pass\njson.dumps(f())", "forget to await"),
         ("async def f(): pass\nf'{f():.2f}'", "forget to await"),
+        ("import asyncio\nawait asyncio.gather(len('x'))", "a result already"),
         ("await len('x')", "drop the await"),
         ("open('x')", "no files"),
         ("input()", "keyboard"),
@@ -143,12 +151,18 @@ def test_a_near_miss_keyword_is_named(call):
     assert "Did you mean 'reverse'?" in cloche.run(call, tools=[f]).text
 
 
-@pytest.mark.parametrize("code", ["fetch()", "store(fetch())"])
+@pytest.mark.parametrize(
+    "code", ["fetch()", "store(fetch())", "print(fetch())", "fetch()\nawait fetch()"]
+)
 def test_a_tool_that_was_not_awaited(code):
     async def fetch(): ...
     def store(page: str): ...
 
-    assert "did you forget to await it?" in cloche.run(code, tools=[fetch, store]).text
+    session = cloche.Session([fetch, store])
+    assert "did you forget to await it?" in session.run(code).text
+    assert (
+        session.run("import asyncio\nawait asyncio.gather(fetch(), fetch())").text == "[None, None]"
+    )
 
 
 @pytest.mark.parametrize(

@@ -164,3 +164,16 @@ def test_help(run):
     assert result.calls == []
     assert run("help(crm)", tools=tools).stdout == f"module crm: find\n\n{result.stdout}"
     assert run("def f():\n 'Words.'\nhelp(f)").stdout == "f\nWords.\n"
+
+
+def test_a_tool_or_field_hides_no_class_of_its_name():
+    @dataclasses.dataclass
+    class Event:
+        date: "date"
+
+    def events() -> list[Event]: ...
+
+    stubs = cloche.Tools(cloche.tool(events, name="crm.list")).stubs()
+    assert "from builtins import list as list_\n" in stubs
+    assert "def list() -> list_[Event]: ..." in stubs
+    assert "    date: date_\n" in stubs

@@ -109,8 +109,8 @@ class Result:
             parts += [_headline(failure), hint, *self._calls_made(), _survivors(failure[6])]
         elif self._pending:
             parts.append(self._summary())
-        elif self.value is not None:
-            parts += [short_repr(self.value, _LONGEST_VALUE), hint]
+        else:
+            parts += ["" if self.value is None else short_repr(self.value, _LONGEST_VALUE), hint]
         return "\n".join(part.removesuffix("\n") for part in parts if part) or "(no output)"
 
     def for_model(self, max_chars: int = 8000) -> str:

@@ -10,7 +10,15 @@ from typing import Any, NamedTuple
 from cloche._records import Opaque
 from cloche._values import identifier, short_repr
 
-_IMPORTABLE = {"collections.abc", "datetime", "decimal", "fractions", "uuid", "zoneinfo"}
+_IMPORTABLE = {
+    "builtins",
+    "collections.abc",
+    "datetime",
+    "decimal",
+    "fractions",
+    "uuid",
+    "zoneinfo",
+}
 _COLLECTIONS = (list, tuple, set, frozenset)
 _MOST_KEYS_SHOWN = 20
 
@@ -24,16 +32,28 @@ class Mismatch(Exception):
 
 
 class Names:
-    """What the text of some shapes refers to: imports, and classes under names that differ."""
+    """What the text of some shapes refers to: imports, and classes under names that differ.
+
+    `taken` has the names of tools and fields, which would hide a class of the same name.
+    """
 
     def __init__(self, taken: Iterable[str] = ()) -> None:
+        self._hidden = frozenset(taken)
         self.imports: dict[str, set[str]] = {}
         self.declared: dict[object, tuple[str, Shape]] = {}
-        self._taken = {*taken, "Any", "Literal", "NotRequired", "TypedDict"}
+        self._taken = {*self._hidden, "Any", "Literal", "NotRequired", "TypedDict"}
 
     def imported(self, module: str, name: str) -> str:
-        self.imports.setdefault(module, set()).add(name)
-        return name
+        alias = name
+        while alias in self._hidden:
+            alias += "_"
+        if alias != name or module != "builtins":
+            clause = name if alias == name else f"{name} as {alias}"
+            self.imports.setdefault(module, set()).add(clause)
+        return alias
+
+    def any_dict(self) -> str:
+        return f"{self.of_class(dict)}[{self.of_class(str)}, {self.imported('typing', 'Any')}]"
 
     def declare(self, key: object, wanted: str, shape: "Shape") -> str:
         if key not in self.declared:
@@ -47,8 +67,6 @@ class Names:
     def of_class(self, cls: type) -> str:
         if cls is type(None):
             return "None"
-        if cls.__module__ == "builtins":
-            return cls.__name__
         if cls.__module__ in _IMPORTABLE:
             return self.imported(cls.__module__, cls.__name__)
         return self.declare(cls, cls.__name__, Instance(cls))
@@ -230,7 +248,8 @@ class Row(Shape):
         return tuple(map(fitting.fit_part, self._items, value, range(len(value))))
 
     def text(self, names: Names, is_argument: bool) -> str:
-        return f"tuple[{', '.join(item.text(names, is_argument) for item in self._items) or '()'}]"
+        items = ", ".join(item.text(names, is_argument) for item in self._items)
+        return f"{names.of_class(tuple)}[{items or '()'}]"
 
 
 class Table(Shape):
@@ -324,7 +343,7 @@ class Record(Shape):
         name = names.declare(self.cls or self, self.name, self)
         if self.cls is None or not is_argument:
             return name
-        return f"{name} | dict[str, {names.imported('typing', 'Any')}]"
+        return f"{name} | {names.any_dict()}"
 
     def _bad_key(self, problem: str, key: object) -> Mismatch:
         keys = ", ".join(list(self.fields)[:_MOST_KEYS_SHOWN])

@@ -62,7 +62,7 @@ def _record(name: str, record: Record, names: Names) -> list[str]:
 
     fields = record.fields.items()
     if record.cls is not None:
-        base = f"dict[str, {names.imported('typing', 'Any')}]"
+        base = names.any_dict()
     else:
         base = names.imported("typing", "TypedDict")
         if not all(is_name(key) and not key.startswith("__") for key in record.fields):
@@ -86,13 +86,21 @@ def _declarations(names: Names) -> list[list[str]]:
     return blocks
 
 
+def _field_names(tools: Iterable[Tool]) -> list[str]:
+    names = Names()
+    _members(tools, 0, names)
+    _declarations(names)
+    records = [shape for _, shape in names.declared.values() if isinstance(shape, Record)]
+    return [name for record in records for name in record.fields]
+
+
 def _joined(blocks: Iterable[Sequence[str]]) -> str:
     return "\n\n".join("\n".join(block) for block in blocks if block)
 
 
 def write_stubs(tools: Sequence[Tool], errors: Sequence[tuple[str, str]]) -> str:
     taken = [part for tool in tools for part in tool.name.split(".")]
-    names = Names([*taken, *(name for name, _ in errors)])
+    names = Names([*taken, *(name for name, _ in errors), *_field_names(tools)])
     functions = _members(tools, 0, names)
     classes = _declarations(names)
     imports = [

@@ -12,6 +12,8 @@ _BRACKETS: dict[type, Sequence[str]] = {
     set: "{}",
     frozenset: ("frozenset({", "})"),
 }
+# The packages whose classes are shown by their own repr.
+_SHOWN = {"cloche", "datetime", "decimal", "enum", "fractions", "pathlib", "uuid", "zoneinfo"}
 _DEEPEST_REPR = 50
 _LONGEST_INT_BITS = 14_000
 _LONGEST_ARGUMENT = 200
@@ -69,25 +71,47 @@ def named_zone(key: str) -> tzinfo:
             return ZoneInfo.from_file(file, key=key)
 
 
+def _is_shown(cls: type) -> bool:
+    return any(base.__module__.partition(".")[0] in _SHOWN for base in cls.__mro__)
+
+
+def _leaf_repr(value: Any, max_chars: int) -> str:
+    if type(value) in (str, bytes):
+        return repr(value[:max_chars])
+    if isinstance(value, int) and value.bit_length() > _LONGEST_INT_BITS:
+        return f"<int of {value.bit_length()} bits>"
+    is_scalar = value is None or isinstance(value, (int, float, complex, str, bytes, bytearray))
+    if is_scalar or _is_shown(type(value)):
+        return repr(value)
+    # The text goes to a model, and what a handle holds is the host's secret.
+    return f"<handle to a host {type(value).__name__}>"
+
+
 def _repr_pieces(value: Any, max_chars: int, enclosing: tuple[int, ...]) -> Iterator[str]:
-    cls = type(value)
-    if cls is str or cls is bytes:
-        yield repr(value[:max_chars])
-    elif cls is int and value.bit_length() > _LONGEST_INT_BITS:
-        yield f"<int of {value.bit_length()} bits>"
-    elif cls not in _BRACKETS or not value:
-        yield repr(value)
+    if type(value) in (str, int, float):
+        yield _leaf_repr(value, max_chars)
+        return
+    cls = next((base for base in _BRACKETS if isinstance(value, base)), None)
+    fields = None if cls or _is_shown(type(value)) else fields_of(value)
+    brackets = _BRACKETS[cls] if cls else (f"{type(value).__name__}(", ")")
+    if cls is None and fields is None:
+        yield _leaf_repr(value, max_chars)
+    elif cls is not None and not value:
+        yield repr(cls())
     elif id(value) in enclosing or len(enclosing) > _DEEPEST_REPR:
-        yield "...".join(_BRACKETS[cls])
+        yield "...".join(brackets)
     else:
         enclosing += (id(value),)
-        for position, item in enumerate(value):
-            yield ", " if position else _BRACKETS[cls][0]
-            yield from _repr_pieces(item, max_chars, enclosing)
+        yield brackets[0]
+        for position, item in enumerate(value if fields is None else fields):
+            yield ", " if position else ""
+            if fields is not None:
+                yield f"{item}="
+            yield from _repr_pieces(item if fields is None else fields[item], max_chars, enclosing)
             if cls is dict:
                 yield ": "
                 yield from _repr_pieces(value[item], max_chars, enclosing)
-        yield ",)" if cls is tuple and len(value) == 1 else _BRACKETS[cls][1]
+        yield ",)" if cls is tuple and len(value) == 1 else brackets[1]
 
 
 def short_repr(value: object, max_chars: int) -> str:

@@ -25,6 +25,7 @@ NO_FRAMES = "Frame and code objects are left out of the sandbox on purpose."
 NO_PACKAGES = "Packages cannot be installed here. Use lists, dicts and the built-in modules."
 LACKING = "CPython has {}, but this sandbox does not."
 AWAIT = "That is a coroutine: did you forget to await it?"
+NOT_AWAITABLE = ("An asyncio.Future, a coroutine or an awaitable is", "a coroutine was expected")
 
 
 def by_name(advice: dict[str, str]) -> dict[str, str]:
@@ -214,6 +215,8 @@ def hint_for(error: BaseException, message: str) -> str:
         return keyword_hint(message)
     if isinstance(error, TypeError) and message.endswith("can't be awaited"):
         return "That is a result already: drop the await."
+    if isinstance(error, TypeError) and message.startswith(NOT_AWAITABLE):
+        return "That is a result already. Call sync tools and functions one after another."
     if isinstance(error, RecursionError):
         return "Look for a missing base case, use a loop, or call sys.setrecursionlimit()."
     if isinstance(error, KeyError):

@@ -13,6 +13,7 @@ Status Exchange::open(Vm& vm, ToolCall& call, const Dict* forms) {
   if (call.state != ToolCall::State::Fresh) {
     return vm.raise(Exc::RuntimeError, "the call of {}() has started already", call.tool->name);
   }
+  if (&call == unawaited_) unawaited_ = nullptr;
   if (calls_left_ == 0) return vm.meter().stop(Stop::ToolCalls);
   if (forms != nullptr) TRY(add_forms(vm, *forms));
   if (open_calls_ == 0) forget_closed_calls();
@@ -120,12 +121,13 @@ void Exchange::abandon_calls() {
   cancelled_.clear();
   settled_.clear();
   awaited_ = nullptr;
+  unawaited_ = nullptr;
   cell_state_ = nullptr;
   wait_ = Wait::Nothing;
 }
 
 void Exchange::trace_calls(Tracer& visit) {
-  visit(calls_, cancelled_, forms_, awaited_, settled_, cell_state_, arrivals_);
+  visit(calls_, cancelled_, forms_, awaited_, unawaited_, settled_, cell_state_, arrivals_);
 }
 
 }  // namespace cloche

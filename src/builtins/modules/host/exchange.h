@@ -58,6 +58,10 @@ class Exchange : public Host {
   // The host's text for help(), which may be empty.
   virtual Result<Str*> describe(const Tool& tool) = 0;
 
+  // Watches one async call at a time, for a hint if the cell ends and it was never awaited.
+  void expect_open(const ToolCall& call) {
+    if (unawaited_ == nullptr) unawaited_ = &call;
+  }
   // Opens a fresh call, which reaches the host at the next wait. See survey.h for `forms`.
   Status open(Vm& vm, ToolCall& call, const Dict* forms);
   Status cancel(Vm& vm, ToolCall& call);
@@ -91,6 +95,7 @@ class Exchange : public Host {
   size_t delivered_ = 0;     // how many of them the host has seen
   Buffer<uint64_t> cancelled_;
   Dict* forms_ = nullptr;  // of the values that the host is about to read
+  const ToolCall* unawaited_ = nullptr;
   uint64_t calls_left_ = 0;
   Wait wait_ = Wait::Nothing;
   double wait_seconds_ = 0;

@@ -28,10 +28,13 @@ Result<ToolCall*> make_call(Vm& vm, const Tool& tool, const Tuple& arguments,
 
 Outcome tool_call(Vm& vm, const Tool& self, const Tuple& arguments, const Dict* keywords) {
   ToolCall* call = TRY(make_call(vm, self, arguments, keywords));
-  if (self.is_async) return vm.defer("_prelude.tools.call_async"_library, {call});
+  Exchange* exchange = TRY(Exchange::of(vm));
+  if (self.is_async) {
+    exchange->expect_open(*call);
+    return vm.defer("_prelude.tools.call_async"_library, {call});
+  }
   if (!TRY(has_plain_arguments(vm, *call))) return vm.defer("_prelude.tools.call"_library, {call});
   call->surveyed = true;
-  Exchange* exchange = TRY(Exchange::of(vm));
   TRY(exchange->open(vm, *call, nullptr));
   return exchange->result(vm, *call);
 }
