@@ -19,3 +19,8 @@ def refuse(source: str | bytes, details: tuple) -> None:
 
     message, position = details
     raise PatternError(message, None if position is None else source, position)
+
+
+def group(match: Any, first: object, more: tuple) -> object:
+    """Match.group(), where a group's number comes from a script's __index__."""
+    return tuple([match[key] for key in (first, *more)]) if more else match[first]

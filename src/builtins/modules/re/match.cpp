@@ -143,7 +143,7 @@ auto window_field(Vm&, const Match& self) {
 }
 
 constexpr Member kMembers[] = {
-    method<match_group>("group(self, group=0, /, *groups)"),
+    method<match_group>("group(self, group=0, /, *groups)").or_else("_prelude.regex.group"_library),
     method<match_getitem>("__getitem__(self, group, /)"),
     method<match_groups>("groups(self, /, default=None)"),
     method<match_groupdict>("groupdict(self, /, default=None)"),
