@@ -18,6 +18,8 @@ target_link_libraries(language_tests PRIVATE cloche::cloche)
 add_test(NAME language COMMAND language_tests ${CMAKE_CURRENT_SOURCE_DIR}/language)
 add_test(NAME language_collecting_always
   COMMAND language_tests --collect-always ${CMAKE_CURRENT_SOURCE_DIR}/language)
+add_test(NAME language_in_parallel
+  COMMAND language_tests --in-parallel ${CMAKE_CURRENT_SOURCE_DIR}/language)
 
 add_executable(comparison_server comparison/server.cpp)
 target_link_libraries(comparison_server PRIVATE cloche::cloche)

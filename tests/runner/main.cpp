@@ -1,9 +1,12 @@
 // Runs every program under a folder and compares what it prints with the .out file beside it.
 //
-//   language_tests [--collect-always] FOLDER-OR-FILE
+//   language_tests [--collect-always] [--in-parallel] FOLDER-OR-FILE
+//
+// With --in-parallel, eight threads each run them all, and so race to build the library.
 #include <pthread.h>
 
 #include <algorithm>
+#include <atomic>
 #include <filesystem>
 #include <fstream>
 #include <iostream>
@@ -65,7 +68,7 @@ std::string fault_of(const fs::path& program) {
 
 struct Run {
   std::vector<fs::path> programs;
-  size_t failures = 0;
+  std::atomic<size_t> failures = 0;
 };
 
 void* run_all(void* context) {
@@ -73,7 +76,7 @@ void* run_all(void* context) {
   for (const fs::path& program : run.programs) {
     std::string fault = fault_of(program);
     if (fault.empty()) continue;
-    std::cout << "FAILED " << program.native() << "\n" << fault << "\n" << std::flush;
+    std::cout << "FAILED " + program.native() + "\n" + fault + "\n" << std::flush;
     ++run.failures;
   }
   return nullptr;
@@ -83,9 +86,12 @@ void* run_all(void* context) {
 
 int main(int count, char** arguments) {
   Run run;
+  std::vector<pthread_t> threads(1);
   for (std::string_view argument : std::span(arguments + 1, arguments + count)) {
     if (argument == "--collect-always") {
       cloche::Sandbox::collect_always = true;
+    } else if (argument == "--in-parallel") {
+      threads.resize(8);
     } else if (fs::is_directory(argument)) {
       for (const fs::path& path : fs::recursive_directory_iterator(argument)) {
         if (path.extension() == ".py") run.programs.push_back(path);
@@ -101,10 +107,12 @@ int main(int count, char** arguments) {
   pthread_attr_t attributes;
   pthread_attr_init(&attributes);
   pthread_attr_setstacksize(&attributes, kStackBytes);
-  pthread_t thread{};
-  if (pthread_create(&thread, &attributes, run_all, &run) != 0) return 2;
-  pthread_join(thread, nullptr);
+  for (pthread_t& thread : threads) {
+    if (pthread_create(&thread, &attributes, run_all, &run) != 0) return 2;
+  }
+  for (pthread_t thread : threads) pthread_join(thread, nullptr);
 
-  std::cout << run.programs.size() - run.failures << " of " << run.programs.size() << " passed\n";
+  size_t total = run.programs.size() * threads.size();
+  std::cout << total - run.failures << " of " << total << " passed\n";
   return run.failures == 0 && !run.programs.empty() ? 0 : 1;
 }

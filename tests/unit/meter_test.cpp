@@ -23,7 +23,7 @@ TEST_CASE("scratch space counts as memory until it is dropped") {
     Text text(meter);
     CHECK(text.append(1000, 'x').ok());
     CHECK(meter.held() >= 1000);
-    CHECK_FALSE(text.append(SIZE_MAX - 10, 'x').ok());
+    CHECK_FALSE(text.extend(SIZE_MAX - 10).ok());
     CHECK(meter.stopped() == Stop::Memory);
   }
   CHECK(meter.held() == 0);

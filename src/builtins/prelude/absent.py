@@ -54,7 +54,7 @@ FROM_MODULES = {
         "wrap_future "
     ),
     "asyncio.exceptions": "IncompleteReadError LimitOverrunError SendfileNotAvailableError",
-    "builtins": "breakpoint copyright credits help input license memoryview open",
+    "builtins": "breakpoint copyright credits input license memoryview open",
     "calendar": "LocaleHTMLCalendar LocaleTextCalendar",
     "codecs": (
         "BOM32_BE BOM32_LE BOM64_BE BOM64_LE EncodedFile StreamReader StreamReaderWriter "
