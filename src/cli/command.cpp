@@ -64,7 +64,10 @@ int run_command(std::span<char*> arguments) {
     std::fputs(options.help ? kHelp : "cloche " CLOCHE_VERSION "\n", stdout);
     return kSuccess;
   }
-  return run(options);
+  int exit_code = run(options);
+  if (std::fflush(stdout) == 0 && std::ferror(stdout) == 0) return exit_code;
+  complain("some of the output could not be written");
+  return exit_code != kSuccess ? exit_code : kException;
 }
 
 }  // namespace cloche::cli

@@ -281,7 +281,8 @@ Progress Sandbox::end_stopped() {
 
 void Sandbox::record_usage() {
   Meter& meter = machine_.meter();
-  usage_.time = static_cast<double>(paused_at_.value_or(host_.monotonic()) - started_) / 1e9;
+  usage_.time =
+      static_cast<double>((paused_at_ ? *paused_at_ : host_.monotonic()) - started_) / 1e9;
   if (stage_ != Stage::Report) usage_.steps = meter.steps();
   usage_.peak_memory = std::max(usage_.peak_memory, meter.peak());
 }

@@ -102,12 +102,12 @@ Status bind_keyword(Vm& vm, const Builtin& builtin, Value* bound, Value name, Va
                   text);
 }
 
-// The usual call: positional arguments, and defaults or nothing for all other parameters.
+// The usual call, which has no keywords. Gives false if it has too few arguments.
 bool bind_in_order(const Builtin& builtin, Values arguments, Value* bound) {
-  if (arguments.size() > builtin.positional) return false;
   const Builtin::Parameter* parameters = builtin.parameters.data();
+  size_t count = builtin.parameters.size();
   bool is_complete = true;
-  for (size_t i = 0; i < builtin.parameters.size(); ++i) {
+  for (size_t i = 0; i < count; ++i) {
     bound[i] = i < arguments.size() ? arguments[i] : parameters[i].fallback;
     is_complete = is_complete && !bound[i].is_empty();
   }
@@ -146,8 +146,13 @@ Status bind(Vm& vm, const Builtin& builtin, Values arguments, const Tuple* names
 Outcome call_builtin(Vm& vm, const Builtin& builtin, Values arguments, const Tuple* names) {
   BoundArguments storage;
   Value* bound = storage.data();
-  if (names != nullptr || !bind_in_order(builtin, arguments, bound)) {
+  Values named = arguments.first(std::min<size_t>(arguments.size(), builtin.positional));
+  bool has_surplus = named.size() != arguments.size();
+  if (names != nullptr || (has_surplus && !builtin.has_star_args) ||
+      !bind_in_order(builtin, named, bound)) {
     TRY(bind(vm, builtin, arguments, names, bound));
+  } else if (has_surplus) {
+    bound[named.size()] = TRY(Tuple::make(vm, arguments.subspan(named.size())));
   }
   return call_bound(vm, builtin, bound);
 }

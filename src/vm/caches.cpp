@@ -17,6 +17,15 @@ Failure raise_undefined(Vm& vm, const Str& name, const Dict& globals) {
   return failure;
 }
 
+// A script sees what it has assigned to the builtins module, and the library does not.
+Result<Dict::Entry*> find_builtin(Vm& vm, const Str& name, bool for_library) {
+  const Module& builtins = *TRY(load_module(vm, *vm.library().native_modules.front()));
+  const Dict* assigned = for_library ? nullptr : vm.find_overlay(builtins);
+  Dict::Entry* entry = assigned != nullptr ? assigned->find(name) : nullptr;
+  if (entry == nullptr) return builtins.dict->find(name);
+  return entry->value.is_missing() ? nullptr : entry;
+}
+
 // The dict will drop the caches before it moves the entry.
 Way shared(const void* key, Dict& dict, Dict::Entry& entry) {
   if (!dict.frozen()) dict.flags |= Dict::kIsGlobals;
@@ -119,7 +128,7 @@ Result<Value> Machine::load_global(uint32_t index) {
       Value found = chosen.is<Dict>() ? chosen.as<Dict>()->get(name) : Value();
       return found.is_empty() ? raise_undefined(*this, name, globals) : Result<Value>(found);
     }
-    entry = TRY(builtins_of(*this))->find(name);
+    entry = TRY(find_builtin(*this, name, state.code->is_library));
     if (entry == nullptr) return raise_undefined(*this, name, globals);
   }
   warm(state);

@@ -24,7 +24,9 @@ Failure explain_unhashable(Vm& vm, const Object& table, Value key) {
 Result<bool> may_hide_builtin(Vm& vm, Value key) {
   const Str* name = key.as<Str>();
   if (name == nullptr) return false;
-  return name->same_text(*"__builtins__"_s) || TRY(builtins_of(vm))->find(*name) != nullptr;
+  const Module& builtins = *TRY(load_module(vm, *vm.library().native_modules.front()));
+  return name->same_text(*"__builtins__"_s) || builtins.dict->find(*name) != nullptr ||
+         vm.find_overlay(builtins) != nullptr;
 }
 
 // A quick test for the commonest keys. False says nothing.

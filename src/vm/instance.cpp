@@ -156,6 +156,8 @@ Status Instance::replace_type(Vm& vm, Type& type) {
   TRY(vm.check_writable(*this));
   TRY(become_dictionary(vm));
   shape = type.dictionary_shape;
+  // A cache may hold this instance as a class's plain data, which a descriptor is not.
+  if (is_descriptor(vm, this)) vm.forget_caches();
   return {};
 }
 

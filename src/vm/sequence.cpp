@@ -35,8 +35,12 @@ Tuple* Tuple::empty() { return &empty_tuple; }
 
 Result<Tuple*> Tuple::make(Vm& vm, Values items) {
   Tuple* tuple = TRY(uninitialized_tuple(vm, items.size()));
-  Value* to = tuple->items().data();
-  for (Value item : items) *to++ = item;
+  // One item is the commonest case, and the loop would become a call of memmove.
+  if (items.size() == 1) {
+    tuple->items()[0] = items[0];
+  } else {
+    std::ranges::copy(items, tuple->items().begin());
+  }
   return tuple;
 }
 

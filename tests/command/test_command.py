@@ -136,3 +136,15 @@ def test_the_repl():
     os.close(stdin)
     assert done.stdout.decode().splitlines()[1:] == [">>> ... ... ... >>> >>> ... 42", ">>> "]
     assert b"ZeroDivisionError" in done.stderr
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs a device that is always full")
+def test_output_that_cannot_be_written_is_an_error():
+    with open("/dev/full", "w") as full:
+        done = subprocess.run(
+            [COMMAND, "-c", "print(1)"], stdout=full, stderr=subprocess.PIPE, text=True, check=False
+        )
+    assert (done.returncode, done.stderr) == (
+        1,
+        "cloche: some of the output could not be written\n",
+    )

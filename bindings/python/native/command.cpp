@@ -3,7 +3,6 @@
 
 #include <nanobind/nanobind.h>
 
-#include <cstdio>
 #include <string>
 #include <vector>
 
@@ -20,9 +19,7 @@ void bind_command(nb::module_& module) {
     std::vector<char*> pointers;
     pointers.reserve(texts.size());
     for (std::string& text : texts) pointers.push_back(text.data());
-    int exit_code = cli::run_command(pointers);
-    std::fflush(stdout);
-    return exit_code;
+    return cli::run_command(pointers);
   });
 }
 

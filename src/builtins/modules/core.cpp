@@ -126,9 +126,14 @@ Outcome public_names(Vm& vm, const Module& module) {
   if (!listed.is_empty())
     return vm.defer("_prelude.operations.import_all"_library, {&module, listed});
   Dict* names = TRY(Dict::make(vm));
-  for (const Dict::Entry& entry : *module.dict) {
-    const Str* name = entry.key.as<Str>();
-    if (name != nullptr && !name->view().starts_with('_')) TRY(names->set(vm, name, entry.value));
+  for (const Dict* table : {module.dict, module.frozen() ? vm.find_overlay(module) : nullptr}) {
+    if (table == nullptr) continue;
+    for (const Dict::Entry& entry : *table) {
+      const Str* name = entry.key.as<Str>();
+      if (name == nullptr || name->view().starts_with('_')) continue;
+      TRY(names->set(vm, name, entry.value));
+      if (entry.value.is_missing()) TRY(names->remove(vm, *names->find(*name)));
+    }
   }
   return names;
 }
