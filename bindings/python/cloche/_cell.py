@@ -5,7 +5,7 @@ from collections.abc import Awaitable, Callable, Mapping
 from typing import TYPE_CHECKING, Any
 
 from cloche._interface import Args, ArgumentError, Keywords
-from cloche._native import WAITING, YIELDED, Sandbox
+from cloche._native import WAITING, Sandbox
 from cloche._records import Approve, Call, Decision, Deny, Raise, Return
 from cloche._tools import Tool, Tools
 
@@ -45,10 +45,13 @@ class Cell:
         self._held: dict[int, tuple[Call, Request]] = {}
         self._decided: list[tuple[Request, Decision]] = []
         self._busy_rounds = 0
+        self._is_interrupted = False
         self._waiter: Waiter | None = None
 
-    def wake(self) -> None:
-        """Ends the wait under way. Safe from any thread."""
+    def interrupt(self) -> None:
+        """Stops the cell, and ends the wait under way. Safe from any thread."""
+        self._is_interrupted = True
+        self.sandbox.interrupt()
         if waiter := self._waiter:
             waiter.wake()
 
@@ -83,23 +86,25 @@ class Cell:
                 waiter.close_blocking()
         self._conclude()
 
-    async def adrive(self, progress: int) -> None:
-        """The same without blocking the running loop, after the sandbox gave `progress`."""
+    async def adrive(self, start: Callable[[], None] | None = None) -> None:
+        """The same without blocking the running loop. With `start`, it first starts the cell."""
         import asyncio
 
+        from cloche._engine import Engine
         from cloche._waiting import Waiter
 
         waiter = self._waiter = Waiter(self, asyncio.get_running_loop())
+        engine = Engine(self.sandbox, self.interrupt)
         try:
-            while progress in (WAITING, YIELDED):
-                if progress == YIELDED:
-                    await asyncio.sleep(0)
-                elif self._serve(blocking=False):
+            progress = WAITING if start is None else await engine.run(lambda: self._begin(start))
+            while progress == WAITING:
+                if self._serve(blocking=False):
                     await waiter.wait()
                 if self.final or self.pending:
                     break
-                progress = self.sandbox.advance(False)
+                progress = await engine.run(lambda: self.sandbox.advance(False))
         finally:
+            engine.close()
             self._waiter = None
             await waiter.close()
         self._conclude()
@@ -110,6 +115,12 @@ class Cell:
         elif not self.final and not self.sandbox.is_stopping():
             self.sandbox.reply(request.counter, None)
             self.final = (value,)
+
+    def _begin(self, start: Callable[[], None]) -> int:
+        start()
+        if self._is_interrupted:  # starting forgets an interrupt that came before it
+            self.sandbox.interrupt()
+        return self.sandbox.advance(False)
 
     def _conclude(self) -> None:
         if self.final:

@@ -7,13 +7,13 @@ from cloche._result import Outcome
 from cloche._tools import Tools
 
 WAITING: int
-YIELDED: int
 
 class Program: ...
 
 def compile(source: str | bytes, /) -> Program: ...
 
 class Sandbox:
+    on_print: Callable[..., object] | None
     def __init__(
         self,
         tools: Tools,
@@ -34,9 +34,9 @@ class Sandbox:
     ) -> None: ...
     def start_completion(self, text: str, limits: LimitFields, /) -> None: ...
     def advance(self, blocking: bool, /) -> int:
-        """Gives WAITING, YIELDED, or a lower number once the cell has ended.
+        """Gives WAITING, or a lower number once the cell has ended.
 
-        With `blocking`, it never yields, and itself makes the calls that match a tool's patterns.
+        With `blocking`, it itself makes the calls that match a tool's patterns.
         """
     def interrupt(self) -> None: ...
     def is_stopping(self) -> bool: ...

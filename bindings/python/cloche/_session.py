@@ -161,9 +161,7 @@ class Session:
                 import asyncio
 
                 from_ty = await asyncio.to_thread(self._type_check(code, inputs))
-            self._start(code, inputs, limits, from_ty)
-            if (progress := self._sandbox.advance(False)) >= WAITING:
-                await self._open_cell().adrive(progress)
+            await self._open_cell().adrive(lambda: self._start(code, inputs, limits, from_ty))
             return self._result()
         except BaseException:
             self._drop_cell()
@@ -201,7 +199,7 @@ class Session:
         """Like `resume`, but leaves the event loop free."""
         cell = self._acquire_paused(decisions)
         try:
-            await cell.adrive(WAITING)
+            await cell.adrive()
             return self._result()
         except BaseException:
             self._drop_cell()
@@ -215,9 +213,7 @@ class Session:
 
     def interrupt(self) -> None:
         """Stops the current cell, from any thread. A paused one stops when it is resumed."""
-        self._sandbox.interrupt()
-        if cell := self._cell:
-            cell.wake()
+        (self._cell or self._sandbox).interrupt()
 
     def variables(self) -> dict[str, str]:
         """The script's variables, each with a summary such as "list of 40"."""

@@ -6,22 +6,28 @@ namespace {
 
 // Shorter runs keep the GIL, since getting it back from a busy thread takes milliseconds.
 constexpr int64_t kTimeWithGil = 500'000;
-constexpr int64_t kSlice = 2'000'000;
 constexpr int64_t kSignalInterval = 5'000'000;
 
 }  // namespace
 
-void PythonHost::begin_slice(bool yields) {
-  yields_ = yields;
-  slice_began_ = 0;
+void PythonHost::start(Session& session, std::string_view source, const CellOptions& options) {
+  begin_slice();
+  is_in_engine_ = true;
+  session.start(source, options);
+  leave_engine(session);
 }
 
 Progress PythonHost::advance(Session& session) {
-  is_advancing_ = true;
+  is_in_engine_ = true;
   Progress progress = session.advance();
-  is_advancing_ = false;
+  leave_engine(session);
+  return progress;
+}
+
+void PythonHost::leave_engine(Session& session) {
+  is_in_engine_ = false;
   take_gil();
-  if (!failure_) return progress;
+  if (!failure_) return;
   session.interrupt();
   session.advance();
   std::rethrow_exception(std::exchange(failure_, nullptr));
@@ -62,7 +68,7 @@ std::string PythonHost::describe_tool(size_t tool) {
 }
 
 Host::Poll PythonHost::poll(int64_t monotonic) {
-  if (!is_advancing_) return Poll::Continue;
+  if (!is_in_engine_) return Poll::Continue;
   if (slice_began_ == 0) slice_began_ = monotonic;
   int64_t elapsed = monotonic - slice_began_;
   if (elapsed > kSignalInterval && PyThread_get_thread_ident() == main_thread) {
@@ -70,11 +76,11 @@ Host::Poll PythonHost::poll(int64_t monotonic) {
     guarded([] {
       if (PyErr_CheckSignals() != 0) nb::raise_python_error();
     });
-    slice_began_ = this->monotonic() - kSlice;
+    slice_began_ = this->monotonic() - kTimeWithGil;
   }
   if (failure_) return Poll::Interrupt;
   if (elapsed > kTimeWithGil && released_ == nullptr) released_ = PyEval_SaveThread();
-  return yields_ && elapsed > kSlice ? Poll::Yield : Poll::Continue;
+  return Poll::Continue;
 }
 
 nb::object PythonHost::output(Stream stream) const {

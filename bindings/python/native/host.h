@@ -7,17 +7,18 @@
 
 namespace cloche::python {
 
-// Keeps what a script prints, and shares the process while it runs: it lets go of the GIL, heeds
-// Ctrl-C, and can hand control back to an event loop.
+// Keeps what a script prints, and shares the process while it runs: it lets go of the GIL and
+// heeds Ctrl-C.
 class PythonHost final : public SystemHost {
  public:
   // The one thread in which Python runs signal handlers.
   static inline unsigned long main_thread = 0;
 
-  // session.advance(). Throws what `on_print` or a signal handler raised, with the cell stopped.
+  // As the session's. They throw what `on_print` or a signal handler raised, with the cell stopped.
+  void start(Session& session, std::string_view source, const CellOptions& options);
   Progress advance(Session& session);
-  // With `yields`, advance() gives Yielded once a slice is used.
-  void begin_slice(bool yields);
+  // Starts the short time for which the engine keeps the GIL.
+  void begin_slice() { slice_began_ = 0; }
   // What has been printed since clear_output().
   nb::object output(Stream stream) const;
   void clear_output();
@@ -30,6 +31,7 @@ class PythonHost final : public SystemHost {
   std::string describe_tool(size_t tool) override;
   Poll poll(int64_t monotonic) override;
 
+  void leave_engine(Session& session);
   void take_gil();
   template <class Action>
   void guarded(Action action);
@@ -38,8 +40,7 @@ class PythonHost final : public SystemHost {
   std::exception_ptr failure_;
   PyThreadState* released_ = nullptr;  // while another thread may hold the GIL
   int64_t slice_began_ = 0;            // at its first poll
-  bool yields_ = false;
-  bool is_advancing_ = false;
+  bool is_in_engine_ = false;
 };
 
 }  // namespace cloche::python

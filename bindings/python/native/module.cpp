@@ -46,13 +46,13 @@ void define(nb::module_& module) {
       nb::module_::import_("threading").attr("main_thread")().attr("ident"));
 
   module.attr("WAITING") = static_cast<int>(Progress::Waiting);
-  module.attr("YIELDED") = static_cast<int>(Progress::Yielded);
   nb::class_<Program>(module, "Program");
   module.def("compile", compile);
   define_checking(module);
   nb::class_<Sandbox>(module, "Sandbox", nb::type_slots(slots))
       .def(nb::init<nb::object, nb::handle, nb::handle, nb::handle, nb::handle, nb::object, bool>(),
            any, any, any, any, any, any, nb::arg())
+      .def_prop_rw("on_print", &Sandbox::on_print, &Sandbox::set_on_print, nb::for_setter(any))
       .def("start", &Sandbox::start, any, any, any)
       .def("start_completion", &Sandbox::start_completion)
       .def("advance", &Sandbox::advance)

@@ -87,7 +87,7 @@ Sandbox::Sandbox(nb::object tools, nb::handle limits, nb::handle modules, nb::ha
                  nb::handle seed, nb::object on_print, bool is_watched)
     : session_(host_, to_options(limits, modules, now, seed)), is_watched_(is_watched) {
   static const nb::handle kDefinitions = PyUnicode_InternFromString("_definitions");
-  if (!on_print.is_none()) host_.on_print = std::move(on_print);
+  set_on_print(on_print);
   nb::object definitions = nb::getattr(tools, kDefinitions);
   host_.tools = std::move(tools);
   table_ = nb::borrow(item(definitions, 0));
@@ -96,6 +96,10 @@ Sandbox::Sandbox(nb::object tools, nb::handle limits, nb::handle modules, nb::ha
     fits = fits && session_.add_error(Utf8(item(row, 0)), Utf8(item(row, 1)));
   }
   if (!fits) throw nb::value_error("the memory limit has no room for the tools");
+}
+
+void Sandbox::set_on_print(nb::handle callback) {
+  host_.on_print = callback.is_none() ? nb::object() : nb::borrow(callback);
 }
 
 bool Sandbox::add_tools() {
@@ -123,7 +127,7 @@ void Sandbox::start_completion(nb::handle text, nb::handle limits) {
 void Sandbox::start(nb::handle code, nb::handle inputs, nb::handle limits) {
   CellOptions options = begin_cell(limits);
   if (PyUnicode_Check(code.ptr()) || PyBytes_Check(code.ptr())) {
-    session_.start(Utf8(code), options);
+    host_.start(session_, Utf8(code), options);
   } else {
     session_.start(nb::cast<const Program&>(code), options);
   }
@@ -142,7 +146,7 @@ void Sandbox::set_inputs(nb::handle inputs) {
 }
 
 int Sandbox::advance(bool blocking) {
-  host_.begin_slice(!blocking);
+  host_.begin_slice();
   for (bool goes_on = true; goes_on;) {
     progress_ = host_.advance(session_);
     goes_on = has_news_ = false;

@@ -18,9 +18,12 @@ class Sandbox {
   Sandbox(nb::object tools, nb::handle limits, nb::handle modules, nb::handle now, nb::handle seed,
           nb::object on_print, bool is_watched);
 
+  nb::object on_print() const { return host_.on_print ? host_.on_print : nb::none(); }
+  void set_on_print(nb::handle callback);
+
   void start(nb::handle code, nb::handle inputs, nb::handle limits);
   void start_completion(nb::handle text, nb::handle limits);
-  // With `blocking`, it never yields, and makes the calls that need no check. Gives a Progress.
+  // With `blocking`, it makes the calls that need no check. Gives a Progress.
   int advance(bool blocking);
   void interrupt();
   bool is_stopping() const { return interrupted_ || session_.stopped_by() != Stop::None; }
