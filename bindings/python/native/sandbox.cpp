@@ -60,9 +60,9 @@ bool matches_any(nb::handle patterns, const Arguments& arguments) {
   return false;
 }
 
-SessionOptions to_options(nb::handle limits, nb::handle modules, nb::handle now, nb::handle seed) {
-  SessionOptions options;
-  if (!limits.is_none()) options.limits = to_limits(limits);
+SessionOptions to_options(const Limits& limits, nb::handle modules, nb::handle now,
+                          nb::handle seed) {
+  SessionOptions options{limits};
   if (!modules.is_none()) {
     options.modules.emplace();
     for (nb::handle name : modules) options.modules->emplace_back(Utf8(name));
@@ -85,7 +85,9 @@ Limits to_limits(nb::handle fields) {
 
 Sandbox::Sandbox(nb::object tools, nb::handle limits, nb::handle modules, nb::handle now,
                  nb::handle seed, nb::object on_print, bool is_watched)
-    : session_(host_, to_options(limits, modules, now, seed)), is_watched_(is_watched) {
+    : limits_(limits.is_none() ? Limits() : to_limits(limits)),
+      session_(host_, to_options(limits_, modules, now, seed)),
+      is_watched_(is_watched) {
   static const nb::handle kDefinitions = PyUnicode_InternFromString("_definitions");
   set_on_print(on_print);
   nb::object definitions = nb::getattr(tools, kDefinitions);
@@ -117,6 +119,8 @@ CellOptions Sandbox::begin_cell(nb::handle limits) {
   interrupted_.store(false, std::memory_order_relaxed);
   CellOptions options;
   if (!limits.is_none()) options.limits = to_limits(limits);
+  copy_timer_.begin_cell(options.limits.value_or(limits_));
+  copy_stopped_by_ = Stop::None;
   return options;
 }
 
@@ -146,6 +150,15 @@ void Sandbox::set_inputs(nb::handle inputs) {
 }
 
 int Sandbox::advance(bool blocking) {
+  try {
+    advance_and_copy(blocking);
+  } catch (const CopyTimer::Stopped& stopped) {
+    stop_copying(stopped.reason);
+  }
+  return static_cast<int>(progress_);
+}
+
+void Sandbox::advance_and_copy(bool blocking) {
   host_.begin_slice();
   for (bool goes_on = true; goes_on;) {
     progress_ = host_.advance(session_);
@@ -153,7 +166,16 @@ int Sandbox::advance(bool blocking) {
     for (const Call& call : session_.calls()) goes_on = dispatch(call, blocking);
     goes_on = goes_on && !waiting_ && session_.cancelled().empty();
   }
-  return static_cast<int>(progress_);
+  if (progress_ == Progress::Finished) value_ = to_host(handles_, session_.value(), copy_timer_);
+}
+
+void Sandbox::stop_copying(Stop reason) {
+  // A cell that waits for a call ends at that call's line.
+  session_.interrupt();
+  host_.advance(session_);
+  waiting_.reset();
+  copy_stopped_by_ = reason;
+  progress_ = Progress::Stopped;
 }
 
 void Sandbox::interrupt() {
@@ -169,13 +191,14 @@ void Sandbox::finish() {
 void Sandbox::abandon() {
   session_.finish();
   waiting_.reset();
+  value_.reset();
   host_.clear_output();
   log_.clear();
 }
 
 bool Sandbox::dispatch(const Call& call, bool blocking) {
   nb::handle row = PyList_GET_ITEM(table_.ptr(), call.tool);
-  Arguments arguments = to_host(handles_, call);
+  Arguments arguments = to_host(handles_, call, copy_timer_);
   log_.add(call, arguments);
   if (!blocking || is_watched_ || waiting_ || is_stopping() ||
       !matches_any(item(row, 3), arguments)) {
@@ -245,23 +268,33 @@ void Sandbox::raise_in_script(uint64_t call, nb::handle exception) {
 
 nb::object Sandbox::error_fields() const {
   const Error& error = session_.error();
-  return nb::make_tuple(to_str(name_of(session_.stopped_by())), to_str(error.type),
-                        to_str(error.message), error.line, to_str(error.source_line),
-                        to_str(error.traceback), variables());
+  Stop stop = copy_stopped_by_ != Stop::None ? copy_stopped_by_ : session_.stopped_by();
+  nb::object message = to_str(error.message);
+  if (copy_stopped_by_ == Stop::Time) {
+    message = nb::str("the time limit of {:g} s was reached while copying a value to the host")
+                  .format(copy_timer_.limit());
+  } else if (copy_stopped_by_ == Stop::Interrupt) {
+    message = to_str("the host interrupted the script");
+  }
+  return nb::make_tuple(to_str(name_of(stop)), to_str(error.type), message, error.line,
+                        to_str(error.source_line), to_str(error.traceback), variables());
+}
+
+std::string_view Sandbox::hint() const {
+  return copy_stopped_by_ == Stop::Time ? "Hand over less data at a time." : session_.error().hint;
 }
 
 nb::tuple Sandbox::outcome() const {
   bool has_failed = progress_ == Progress::Failed || progress_ == Progress::Stopped;
-  bool has_value = progress_ == Progress::Finished;
   const Usage& usage = session_.usage();
-  return nb::make_tuple(has_value ? to_host(handles_, session_.value()) : nb::none(),
-                        host_.output(Stream::Stdout), host_.output(Stream::Stderr),
-                        has_failed ? error_fields() : nb::none(), log_.to_python(),
-                        to_str(session_.error().hint), usage.time, usage.steps, usage.peak_memory);
+  return nb::make_tuple(or_none(value_), host_.output(Stream::Stdout), host_.output(Stream::Stderr),
+                        has_failed ? error_fields() : nb::none(), log_.to_python(), to_str(hint()),
+                        usage.time + copy_timer_.spent(), usage.steps, usage.peak_memory);
 }
 
 nb::tuple Sandbox::take_outcome() {
   nb::tuple taken = outcome();
+  value_.reset();
   host_.clear_output();
   log_.clear();
   return taken;
@@ -281,7 +314,7 @@ nb::dict Sandbox::variables() const {
 
 int Sandbox::traverse(visitproc visit, void* arg) const {
   for (const nb::object* held :
-       {&host_.tools, &table_, &handles_.objects, &waiting_, &host_.on_print}) {
+       {&host_.tools, &table_, &handles_.objects, &waiting_, &value_, &host_.on_print}) {
     Py_VISIT(held->ptr());
   }
   return log_.traverse(visit, arg);
@@ -289,7 +322,8 @@ int Sandbox::traverse(visitproc visit, void* arg) const {
 
 void Sandbox::clear() {
   log_.clear();
-  for (nb::object* held : {&host_.tools, &table_, &handles_.objects, &waiting_, &host_.on_print}) {
+  for (nb::object* held :
+       {&host_.tools, &table_, &handles_.objects, &waiting_, &value_, &host_.on_print}) {
     held->reset();
   }
 }

@@ -4,6 +4,7 @@
 #include <atomic>
 
 #include "call_log.h"
+#include "copy_timer.h"
 #include "host.h"
 
 namespace cloche::python {
@@ -62,13 +63,17 @@ class Sandbox {
   bool add_tools();
   CellOptions begin_cell(nb::handle limits);
   void set_inputs(nb::handle inputs);
+  void advance_and_copy(bool blocking);
+  void stop_copying(Stop reason);
   // Gives whether the call has been answered.
   bool dispatch(const Call& call, bool blocking);
   void hand_over(const Call& call, const Arguments& arguments, nb::handle awaitable);
   void raise_in_script(uint64_t call, nb::handle exception);
   nb::object error_fields() const;
+  std::string_view hint() const;
 
   PythonHost host_;
+  Limits limits_;  // of a cell that names none
   Session session_;
   Progress progress_ = Progress::Finished;
   nb::object table_;  // a list that only grows: see ToolRow in cloche/_tools.py
@@ -76,6 +81,9 @@ class Sandbox {
   bool is_watched_;
   bool has_news_ = false;  // a call has been answered since the session last advanced
   std::atomic<bool> interrupted_ = false;
+  CopyTimer copy_timer_{session_, interrupted_};
+  Stop copy_stopped_by_ = Stop::None;
+  nb::object value_;  // of a cell that has finished, or null
   Handles handles_;
   CallLog log_;
   nb::object waiting_;  // a list of calls for Python to make, made on first use

@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "copy_timer.h"
 #include "dates.h"
 #include "support.h"
 
@@ -44,8 +45,10 @@ nb::object parse(nb::handle type, Value value, std::string_view text) {
 
 class ToHost {
  public:
-  explicit ToHost(const Handles& handles, size_t max_size = SIZE_MAX)
-      : handles_(handles), max_size_(max_size) {}
+  ToHost(const Handles& handles, size_t max_size) : handles_(handles), max_size_(max_size) {}
+  ToHost(const Handles& handles, CopyTimer& timer) : handles_(handles), timer_(&timer) {
+    timer.begin_copy();
+  }
 
   // Roughly how many characters the copies so far would take to print.
   size_t size() const { return size_; }
@@ -55,6 +58,7 @@ class ToHost {
     while (!stack_.empty()) {
       if (size_ > max_size_) throw std::bad_alloc();
       Frame& frame = stack_.back();
+      charge(1);
       if (done.object) attach(frame, std::move(done));
       if (Value child = frame.key ? frame.at.mapped() : *frame.at) {
         done = enter(child);
@@ -69,10 +73,14 @@ class ToHost {
  private:
   // CPython hashes nested tuples by unchecked recursion.
   static constexpr uint32_t kDeepestKey = 500;
+  // Nor can hashing or comparing one key be stopped, and sharing makes it exponential in the depth.
+  static constexpr uint32_t kHeaviestKey = 1 << 22;
+  static constexpr size_t kWorkPerCheck = 256;
 
   struct Copy {
     nb::object object;
-    uint32_t depth = 0;  // of tuples in tuples; past kDeepestKey for one that is not yet filled
+    uint32_t depth = 0;   // of tuples in tuples; past kDeepestKey for one that is not yet filled
+    uint32_t weight = 1;  // the items that hashing or comparing it visits, to kHeaviestKey
   };
   struct Frame {
     Value source;
@@ -81,8 +89,16 @@ class ToHost {
     Value::Iterator at;
     Py_ssize_t filled = 0;
     uint32_t depth = 0;
+    uint32_t weight = 1;
     nb::object key = {};
   };
+
+  void charge(size_t work) {
+    work_ += work;
+    if (work_ < kWorkPerCheck) return;
+    work_ = 0;
+    if (timer_ != nullptr) timer_->check();
+  }
 
   // Gives no object for a container, which goes on the stack.
   Copy enter(Value value) {
@@ -90,9 +106,11 @@ class ToHost {
     size_ += 8;
     if (nb::object scalar = copy_scalar(value, kind)) return {std::move(scalar)};
     if (Copy* known = copies_.find(value.identity())) return *known;
+    size_t size_before = size_;
     if (nb::object leaf = copy_leaf(value, kind)) {
-      copies_.set(value.identity(), {leaf});
-      return {std::move(leaf)};
+      Copy copy{std::move(leaf), 0, capped(1 + (size_ - size_before) / 64)};
+      copies_.set(value.identity(), copy);
+      return copy;
     }
     nb::object target = make_container(value, kind);
     // A frozenset can be filled only while nothing else refers to it.
@@ -103,9 +121,14 @@ class ToHost {
     return {};
   }
 
+  static uint32_t capped(size_t weight) {
+    return static_cast<uint32_t>(std::min<size_t>(weight, kHeaviestKey));
+  }
+
   Copy leave(Frame& frame) {
     Copy copy{std::move(frame.target)};
     if (frame.kind == Kind::Tuple) copy.depth = frame.depth + 1;
+    if (frame.kind == Kind::Tuple || frame.kind == Kind::FrozenSet) copy.weight = frame.weight;
     *copies_.find(frame.source.identity()) = copy;
     return copy;
   }
@@ -155,16 +178,18 @@ class ToHost {
   }
 
   // What a script could hash may have no hash here: a frozen dataclass has become a dict.
-  static nb::object as_key(Value source, Copy&& copy) {
-    if (copy.depth > kDeepestKey) return opaque(source);
+  nb::object as_key(Value source, Copy&& copy) {
+    if (copy.depth > kDeepestKey || copy.weight == kHeaviestKey) return opaque(source);
+    charge(copy.weight);
     if (PyObject_Hash(copy.object.ptr()) != -1) return std::move(copy.object);
     PyErr_Clear();
     return opaque(source);
   }
 
-  static void attach(Frame& frame, Copy&& child) {
+  void attach(Frame& frame, Copy&& child) {
     PyObject* target = frame.target.ptr();
     int status = 0;
+    frame.weight = capped(frame.weight + child.weight);
     if (frame.kind == Kind::List) {
       status = PyList_Append(target, child.object.ptr());
     } else if (frame.kind == Kind::Tuple) {
@@ -183,7 +208,9 @@ class ToHost {
   }
 
   const Handles& handles_;
-  size_t max_size_;
+  size_t max_size_ = SIZE_MAX;
+  CopyTimer* timer_ = nullptr;
+  size_t work_ = 0;  // since the last check
   std::vector<Frame> stack_;
   IdentityMap<Copy> copies_;
   size_t size_ = 0;
@@ -195,9 +222,13 @@ nb::object to_host(const Handles& handles, Value value, size_t max_size) {
   return ToHost(handles, max_size).run(value);
 }
 
-Arguments to_host(const Handles& handles, const Call& call) {
+nb::object to_host(const Handles& handles, Value value, CopyTimer& timer) {
+  return ToHost(handles, timer).run(value);
+}
+
+Arguments to_host(const Handles& handles, const Call& call, CopyTimer& timer) {
   constexpr size_t kLargeSize = 2000;
-  ToHost copier(handles);
+  ToHost copier(handles, timer);
   size_t count = call.args.size();
   Arguments arguments{checked(PyTuple_New(static_cast<Py_ssize_t>(count))), {}};
   for (size_t i = 0; i < count; ++i) {

@@ -38,13 +38,16 @@ struct Handles {
 // No value when a limit stops the cell, or a key has no hash in the sandbox.
 Value to_guest(Builder build, Handles& handles, nb::handle object);
 
+class CopyTimer;
+
 // A call's arguments, copied together so that what they share stays shared.
 struct Arguments {
   nb::object args;
   nb::object keywords;  // null when there are none
   bool is_large = false;
 };
-Arguments to_host(const Handles& handles, const Call& call);
+Arguments to_host(const Handles& handles, const Call& call, CopyTimer& timer);
+nb::object to_host(const Handles& handles, Value value, CopyTimer& timer);
 // Throws std::bad_alloc past about `max_size` bytes, which is for a value that no cell has paid
 // for.
 nb::object to_host(const Handles& handles, Value value, size_t max_size = SIZE_MAX);

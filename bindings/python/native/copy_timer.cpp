@@ -1,0 +1,39 @@
+#include "copy_timer.h"
+
+#include <algorithm>
+
+namespace cloche::python {
+
+namespace {
+
+// Longer than CPython's switch interval, after which a waiting thread is sure to get the GIL.
+constexpr double kTurn = 0.01;
+
+}  // namespace
+
+void CopyTimer::begin_cell(const Limits& limits) {
+  limit_ = std::min(limits.time, limits.wall);
+  spent_ = 0;
+  next_turn_ = kTurn;
+}
+
+void CopyTimer::check() {
+  auto now = std::chrono::steady_clock::now();
+  if (checked_at_) {
+    spent_ += std::chrono::duration<double>(now - *checked_at_).count();
+  } else {
+    // This brings the usage of a waiting cell up to date.
+    session_.pause();
+    session_.resume();
+  }
+  checked_at_ = now;
+  if (spent_ > next_turn_) {
+    next_turn_ = spent_ + kTurn;
+    PyEval_RestoreThread(PyEval_SaveThread());
+    if (PyErr_CheckSignals() != 0) nb::raise_python_error();
+  }
+  if (interrupted_) throw Stopped{Stop::Interrupt};
+  if (session_.usage().time + spent_ > limit_) throw Stopped{Stop::Time};
+}
+
+}  // namespace cloche::python

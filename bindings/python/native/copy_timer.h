@@ -1,0 +1,41 @@
+#pragma once
+
+#include <atomic>
+#include <chrono>
+#include <optional>
+
+#include "values.h"
+
+namespace cloche::python {
+
+// Holds copying to the host within a cell's time limit. Keys that the script kept apart may all
+// collide in the host, so the engine's account of a value does not bound the cost of its copy.
+class CopyTimer {
+ public:
+  struct Stopped {
+    Stop reason;  // Time or Interrupt
+  };
+
+  CopyTimer(Session& session, const std::atomic<bool>& interrupted)
+      : session_(session), interrupted_(interrupted) {}
+
+  void begin_cell(const Limits& limits);
+  // A copy is timed from its first check, so a small one never reads the clock.
+  void begin_copy() { checked_at_.reset(); }
+  // Throws Stopped, or what a signal handler raised. Other threads may run meanwhile.
+  void check();
+
+  double limit() const { return limit_; }
+  // Seconds of this cell's copying.
+  double spent() const { return spent_; }
+
+ private:
+  Session& session_;
+  const std::atomic<bool>& interrupted_;
+  std::optional<std::chrono::steady_clock::time_point> checked_at_;
+  double limit_ = Limits::kForever;
+  double spent_ = 0;
+  double next_turn_ = 0;  // the value of spent_ at which other threads next get the GIL
+};
+
+}  // namespace cloche::python

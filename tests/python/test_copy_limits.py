@@ -1,0 +1,49 @@
+"""Copying to the host stays within a cell's limits."""
+
+import threading
+
+import cloche
+import pytest
+
+# These keys are all different in the script, and all collide in the host.
+COLLIDING = """
+class Key(int):
+    def __hash__(self):
+        return id(self) >> 4
+keys = {Key(i * (2**61 - 1)) for i in range(60_000)}
+"""
+
+
+@pytest.fixture(scope="module")
+def session():
+    session = cloche.Session({"take": lambda keys: None}, limits=cloche.Limits(time=60))
+    assert session.run(COLLIDING).ok
+    return session
+
+
+@pytest.mark.parametrize("code", ["keys", "take(keys)"])
+def test_a_slow_copy_is_a_time_stop(session, code):
+    result = session.run(code, limits=cloche.Limits(time=0.5))
+    assert (result.stopped_by, result.value, result.calls) == ("time", None, [])
+    assert "0.5 s was reached while copying" in result.text
+    assert session.run("len(keys)").value == 60_000
+
+
+@pytest.mark.parametrize("code", ["keys", "take(keys)"])
+def test_a_slow_copy_can_be_interrupted(session, code):
+    threading.Timer(0.2, session.interrupt).start()
+    assert session.run(code).stopped_by == "interrupt"
+
+
+def test_a_key_that_would_take_for_ever_to_hash_is_opaque():
+    code = """
+class Key(tuple):
+    def __hash__(self):
+        return 1
+pair = ()
+for _ in range(100):
+    pair = pair, pair
+{Key(pair)}
+"""
+    (key,) = cloche.run(code).value
+    assert isinstance(key, cloche.Opaque)
