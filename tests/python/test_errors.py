@@ -182,3 +182,18 @@ def test_each_stop_has_its_line_and_a_hint(code, limits, hint):
     headline, advice, *_ = session.run(code, limits=limits).text.splitlines()
     assert headline.startswith("Stopped: ") and headline.endswith(f"at line 1: {code}")
     assert hint in advice
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "raise ValueError('é\\ud800')",
+        "print('é\\ud800')",
+        "import sys\nprint('é\\ud800', file=sys.stderr)",
+        "class A:\n    def __repr__(self): return 'é\\ud800'\nA()",
+    ],
+)
+def test_the_text_for_the_model_is_always_utf8(code):
+    result = cloche.run(code)
+    assert "é\\ud800".encode() in result.text.encode()
+    assert result.for_model().encode() == result.text.encode()

@@ -103,7 +103,7 @@ class Result:
 
     @property
     def text(self) -> str:
-        """What to send back to the model, whatever happened."""
+        """What to send back to the model, whatever happened. Lone surrogates are escaped."""
         parts, hint = [self.stdout, self.stderr], self._outcome[5]
         if failure := self._outcome[3]:
             parts += [_headline(failure), hint, *self._calls_made(), _survivors(failure[6])]
@@ -111,7 +111,8 @@ class Result:
             parts.append(self._summary())
         else:
             parts += ["" if self.value is None else short_repr(self.value, _LONGEST_VALUE), hint]
-        return "\n".join(part.removesuffix("\n") for part in parts if part) or "(no output)"
+        text = "\n".join(part.removesuffix("\n") for part in parts if part) or "(no output)"
+        return text.encode(errors="backslashreplace").decode()
 
     def for_model(self, max_chars: int = 8000) -> str:
         """`text`, with its middle cut out if it is longer than `max_chars`."""
