@@ -206,3 +206,32 @@ def test_a_guest_object_leaves_as_opaque():
 def test_a_key_with_no_hash_in_the_host_becomes_opaque():
     (key,) = cloche.run("class L(list):\n __hash__ = lambda self: 1\n{L(): 1}").unwrap()
     assert key.type == "L"
+
+
+def test_an_enum_member_arrives_as_its_value():
+    class Status(enum.Enum):
+        OPEN = "open"
+        PAIR = (1, 2)
+        UNKNOWN = None
+
+    class Access(enum.Flag):
+        READ = 1
+        WRITE = 2
+
+    @dataclasses.dataclass
+    class Ticket:
+        status: Status
+
+    def ticket() -> Ticket:
+        return Ticket(Status.OPEN)
+
+    def same(status: Status) -> Status:
+        assert isinstance(status, Status)
+        return status
+
+    inputs = {"by_status": {status: status for status in Status}, "both": Access(3)}
+    code = "ticket().status == 'open', [same(each) for each in by_status], by_status, both"
+    values = ["open", (1, 2), None]
+    result = cloche.run(code, tools=[ticket, same], inputs=inputs)
+    assert result.unwrap() == (True, values, dict(zip(values, values)), 3)
+    assert "-> Status" not in cloche.Tools(same).stubs()

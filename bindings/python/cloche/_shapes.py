@@ -3,6 +3,7 @@
 Annotations and JSON Schemas both become shapes, and stubs are written from them.
 """
 
+import enum
 import sys
 from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple
@@ -299,7 +300,7 @@ class Built(Shape):
 
     def text(self, names: Names, is_argument: bool) -> str:
         is_copied = issubclass(self._cls, (int, float, str, bytes, bytearray, dict, *_COLLECTIONS))
-        if is_argument or is_copied:
+        if is_argument or is_copied or issubclass(self._cls, enum.Enum):
             return self._plain.text(names, is_argument)
         return names.of_class(self._cls)
 

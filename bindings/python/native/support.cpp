@@ -15,6 +15,7 @@ const ValueSupport& support() {
             own("zone_key"),
             own("fixed_zone"),
             own("named_zone"),
+            keep("enum", "Enum"),
             keep("fractions", "Fraction"),
             keep("decimal", "Decimal"),
             keep("uuid", "UUID")};

@@ -14,6 +14,7 @@ struct ValueSupport {
   nb::handle zone_key;
   nb::handle fixed_zone;
   nb::handle named_zone;
+  nb::handle enumeration;
   nb::handle fraction;
   nb::handle decimal;
   nb::handle uuid;

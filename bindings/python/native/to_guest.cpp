@@ -27,11 +27,15 @@ std::optional<Value> copy_scalar(Builder build, nb::handle object) {
   return {};
 }
 
+bool is_instance(nb::handle object, nb::handle type) {
+  return PyObject_TypeCheck(object.ptr(), reinterpret_cast<PyTypeObject*>(type.ptr())) != 0;
+}
+
 std::optional<Value> copy_as_text(Builder build, nb::handle object) {
   for (auto [type, parse] : {std::pair(support().fraction, &Builder::fraction),
                              {support().decimal, &Builder::decimal},
                              {support().uuid, &Builder::uuid}}) {
-    if (PyObject_TypeCheck(object.ptr(), reinterpret_cast<PyTypeObject*>(type.ptr())) != 0) {
+    if (is_instance(object, type)) {
       return (build.*parse)(Utf8(type.attr("__str__")(object)));
     }
   }
@@ -119,6 +123,11 @@ class ToGuest {
     if (PyDict_Check(raw)) return open(Shape::Dict, class_of(PyDict_Type)(object), build_.dict());
     if (std::optional<Value> made = date_to_guest(build_, object)) return *made;
     if (std::optional<Value> made = copy_as_text(build_, object)) return *made;
+    if (is_instance(object, support().enumeration)) {
+      nb::object value = object.attr("value");
+      if (std::optional<Value> scalar = copy_scalar(build_, value)) return *scalar;
+      if (!value.is(object)) return make(value, in_key);
+    }
     // A record cannot be a key, but a handle can.
     if (nb::object fields = in_key ? nb::none() : support().fields_of(object); !fields.is_none()) {
       return open(Shape::Dict, fields, build_.record());
