@@ -1,7 +1,7 @@
 """Variables that have a value of their own in each asyncio task."""
 
 from _core import MISSING
-from _prelude.contexts import holder
+from _prelude.contexts import holder, switch
 from _prelude.generic import GenericAlias
 
 __all__ = ["Context", "ContextVar", "Token", "copy_context"]
@@ -9,28 +9,30 @@ __all__ = ["Context", "ContextVar", "Token", "copy_context"]
 
 class Context:
     __module__ = "_contextvars"
-    __slots__ = ("_is_entered", "_values")
+    __slots__ = ("_decimal", "_is_entered", "_values")
     __hash__ = None
 
     def __init__(self) -> None:
         self._values = {}
         self._is_entered = False
+        self._decimal = None
 
     def run(self, function: object, /, *args: object, **kwargs: object) -> object:
         if self._is_entered:
             raise RuntimeError(f"cannot enter context: {self!r} is already entered")
         owner = holder()
-        outer, owner._context = owner._context, self
+        outer = switch(owner, self)
         self._is_entered = True
         try:
             return function(*args, **kwargs)
         finally:
-            owner._context = outer
+            switch(owner, outer)
             self._is_entered = False
 
     def copy(self) -> Context:
         twin = Context()
         twin._values = self._values.copy()
+        twin._decimal = self._decimal
         return twin
 
     def __getitem__(self, key: ContextVar) -> object:

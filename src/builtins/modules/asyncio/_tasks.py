@@ -15,7 +15,7 @@ from asyncio.exceptions import CancelledError
 from _classes import CoroutineType
 from _core import state
 from _host import Call
-from _prelude.contexts import inherited
+from _prelude.contexts import holder_for, inherited
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -81,9 +81,10 @@ class Task(Future):
     def get_context(self) -> object:
         from contextvars import Context
 
-        if self._context is None:
-            self._context = Context()
-        return self._context
+        owner = holder_for(self)
+        if owner._context is None:
+            owner._context = Context()
+        return owner._context
 
     def get_name(self) -> str:
         return self._name if type(self._name) is str else f"Task-{self._name}"

@@ -2,11 +2,16 @@
 
 #include "builtins/modules/decimal/calculation.h"
 #include "builtins/modules/decimal/construction.h"
+#include "builtins/modules/host/exchange.h"
 
 namespace cloche::decimals {
 namespace {
 
 constexpr Str* kContextKey = "context"_s;
+// In the cell's state: the task that last used a context, and that context.
+constexpr Str* kLatestKey = "decimal"_s;
+// The slot of a contextvars.Context that holds its decimal context.
+constexpr Str* kDecimalSlot = "._decimal"_s;
 constexpr Str* kRoundingNames[] = {"ROUND_UP"_s,        "ROUND_DOWN"_s,    "ROUND_CEILING"_s,
                                    "ROUND_FLOOR"_s,     "ROUND_HALF_UP"_s, "ROUND_HALF_DOWN"_s,
                                    "ROUND_HALF_EVEN"_s, "ROUND_05UP"_s};
@@ -17,15 +22,49 @@ Result<Context*> make_context(Vm& vm, const Settings& settings) {
   return made;
 }
 
-Value stored_context(const Dict& state) {
-  const Dict::Entry* entry = state.find_identical(kContextKey);
-  return entry != nullptr ? entry->value : state.get(*kContextKey);
+Value stored(const Dict& state, const Str* key) {
+  const Dict::Entry* entry = state.find_identical(key);
+  return entry != nullptr ? entry->value : state.get(*key);
+}
+
+// An attribute of the running event loop, or None.
+Value loop_attribute(const Dict& cell, const Str& name) {
+  const Instance* loop = stored(cell, "loop"_s).as<Instance>();
+  Value found = loop != nullptr ? loop->get(name) : Value();
+  return found.is_empty() ? Value::none() : found;
+}
+
+Value running_task(const Dict& cell) { return loop_attribute(cell, *"_current"_s); }
+
+// As holder() in prelude/contexts.py, which arithmetic cannot call.
+Result<Instance*> holder(Vm& vm, const Dict& cell) {
+  Type& type = *TRY(vm.resolve("_prelude.contexts.Outside"_library)).as<Type>();
+  Dict* state = TRY(vm.overlay(type));
+  if (state->empty()) TRY(state->set(vm, "outside"_s, TRY(Instance::make(vm, type))));
+  Instance* task = running_task(cell).as<Instance>();
+  bool has_own =
+      task != nullptr && !task->frozen() && loop_attribute(cell, *"_cell_task"_s) != task;
+  return has_own ? task : state->get(*"outside"_s).as<Instance>();
+}
+
+// The current contextvars.Context.
+Result<Instance*> variables_of(Vm& vm, const Dict& cell) {
+  Type& type = *TRY(vm.resolve("contextvars.Context"_library)).as<Type>();
+  Instance& owner = *TRY(holder(vm, cell));
+  Instance* known = owner.get(*"_context"_s).as<Instance>();
+  if (known != nullptr && !known->frozen() && known->type().inherits(type)) return known;
+  Instance* made = TRY(Instance::make(vm, type));
+  TRY(made->set(vm, *"._values"_s, TRY(Dict::make(vm))));
+  TRY(made->set(vm, *"._is_entered"_s, Value::boolean(false)));
+  TRY(made->set(vm, *kDecimalSlot, Value::none()));
+  TRY(owner.set(vm, *"_context"_s, made));
+  return made;
 }
 
 // A context of the library, such as DefaultContext, stands for a copy in each sandbox.
 Result<Context*> own_copy(Vm& vm, const Context& frozen) {
   Dict* state = TRY(vm.overlay(frozen));
-  if (Context* known = stored_context(*state).as<Context>()) return known;
+  if (Context* known = stored(*state, kContextKey).as<Context>()) return known;
   Context* copy = TRY(make_context(vm, frozen.settings));
   TRY(state->set(vm, kContextKey, copy));
   return copy;
@@ -59,6 +98,13 @@ Failure raise_trapped(Vm& vm, unsigned trapped) {
 
 Result<Context*> context_new(Vm& vm, Value model) {
   return make_context(vm, model.is_missing() ? Settings() : *TRY(settings_of(vm, model)));
+}
+
+Result<Value> default_context(Vm& vm) {
+  Type& type = *TRY(vm.resolve("decimal.Context"_library)).as<Type>();
+  Context* payload = TRY(context_new(vm, TRY(vm.resolve("decimal.DefaultContext"_library))));
+  payload->settings.flags = 0;
+  return Value(TRY(Instance::make(vm, type, payload)));
 }
 
 Status check_not_deleted(Vm& vm, Value value) {
@@ -142,19 +188,26 @@ constinit const TypeSpec Context::kType{.name = "decimal.BaseContext",
                                         .subclassable = true};
 
 Result<Value> current_context(Vm& vm) {
-  Dict* state = TRY(vm.overlay(vm.type(Context::kType)));
-  if (Value known = stored_context(*state); !known.is_empty()) return known;
-  Type& type = *TRY(vm.resolve("decimal.Context"_library)).as<Type>();
-  Context* payload = TRY(context_new(vm, TRY(vm.resolve("decimal.DefaultContext"_library))));
-  payload->settings.flags = 0;
-  Value made = TRY(Instance::make(vm, type, payload));
-  TRY(state->set(vm, kContextKey, made));
-  return made;
+  if (vm.host() == nullptr) return default_context(vm);
+  Dict& cell = *TRY(TRY(Exchange::of(vm))->cell_state(vm));
+  Value task = running_task(cell);
+  const Tuple* latest = stored(cell, kLatestKey).as<Tuple>();
+  if (latest != nullptr && latest->at(0) == task) return latest->at(1);
+  Value context = TRY(variables_of(vm, cell))->get(*kDecimalSlot);
+  if (!unwrap(context.is_empty() ? Value::none() : context).is<Context>()) {
+    context = TRY(default_context(vm));
+  }
+  TRY(set_current_context(vm, context));
+  return context;
 }
 
 Status set_current_context(Vm& vm, Value context) {
   if (!unwrap(context).is<Context>()) return vm.raise(Exc::TypeError, "argument must be a context");
-  return TRY(vm.overlay(vm.type(Context::kType)))->set(vm, kContextKey, context);
+  Dict& cell = *TRY(TRY(Exchange::of(vm))->cell_state(vm));
+  Instance& variables = *TRY(variables_of(vm, cell));
+  TRY(cell.set(vm, kLatestKey, Value::none()));
+  TRY(variables.set(vm, *kDecimalSlot, context));
+  return cell.set(vm, kLatestKey, TRY(Tuple::of(vm, {running_task(cell), context})));
 }
 
 Result<Settings*> settings_of(Vm& vm, Value context) {
