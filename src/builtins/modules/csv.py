@@ -5,6 +5,7 @@ from _csv import Parser, format_record
 
 from _classes import generic_alias
 from _core import MISSING, state
+from _prelude.dicts import method_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -294,10 +295,13 @@ class DictWriter:
         return self.writerow({name: name for name in self.fieldnames})
 
     def writerow(self, rowdict: Mapping) -> object:
-        if self.extrasaction == "raise" and (extras := rowdict.keys() - self.fieldnames):
+        if self.extrasaction == "raise" and (
+            extras := method_of(rowdict, "keys")() - self.fieldnames
+        ):
             listed = ", ".join(map(repr, extras))
             raise ValueError(f"dict contains fields not in fieldnames: {listed}")
-        return self.writer.writerow([rowdict.get(name, self.restval) for name in self.fieldnames])
+        get = method_of(rowdict, "get")
+        return self.writer.writerow([get(name, self.restval) for name in self.fieldnames])
 
     def writerows(self, rowdicts: Iterable[Mapping]) -> None:
         for rowdict in rowdicts:

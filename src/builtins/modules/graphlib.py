@@ -1,6 +1,7 @@
 """Topological sorting."""
 
 from _classes import generic_alias
+from _prelude.dicts import method_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -24,7 +25,7 @@ class TopologicalSorter:
         self._ready: list | None = None
         self._handed_out: set = set()
         self._done: set = set()
-        for node, predecessors in ({} if graph is None else graph).items():
+        for node, predecessors in method_of({} if graph is None else graph, "items")():
             self.add(node, *predecessors)
 
     def add(self, node: Hashable, *predecessors: Hashable) -> None:

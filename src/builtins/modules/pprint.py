@@ -1,6 +1,7 @@
 """Reprs laid out over several lines."""
 
 from _core import lookup
+from _prelude.dicts import method_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -165,8 +166,8 @@ class PrettyPrinter:
 
     def _pairs(self, mapping: dict) -> Iterable[tuple]:
         if self._sort_dicts:
-            return _in_order(mapping.items(), lambda pair: pair[0])
-        return mapping.items()
+            return _in_order(method_of(mapping, "items")(), lambda pair: pair[0])
+        return method_of(mapping, "items")()
 
 
 class _Layout:

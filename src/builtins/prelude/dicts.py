@@ -1,11 +1,18 @@
 """Methods of dict and mappingproxy that run guest code."""
 
 from _containers import EQUAL
-from _core import MISSING, enter_repr, leave_repr, unwrap
+from _core import MISSING, enter_repr, leave_repr, special_method, unwrap
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterable, Mapping
+    from collections.abc import Callable, Iterable, Mapping
+
+
+def method_of(mapping: Mapping, name: str) -> Callable:
+    """A dict's method comes from its type, since a record's field may hide it: `order.items`."""
+    if issubclass(type(mapping), dict):
+        return special_method(mapping, name)
+    return getattr(mapping, name)
 
 
 def update(
@@ -15,7 +22,7 @@ def update(
         for key, value in source.items():
             target[key] = value
     elif hasattr(source, "keys"):
-        for key in list(source.keys()):
+        for key in list(method_of(source, "keys")()):
             target[key] = source[key]
     else:
         add_pairs(target, source, 0)
@@ -86,7 +93,7 @@ def represent(self: dict) -> str:
 
 
 def call_method(mapping: dict, name: str, *arguments: object) -> object:
-    return getattr(mapping, name)(*arguments)
+    return method_of(mapping, name)(*arguments)
 
 
 def represent_proxy(mapping: dict) -> str:

@@ -2,6 +2,8 @@
 
 from _json import Writer
 
+from _prelude.dicts import method_of
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from _json import Parser
@@ -50,9 +52,9 @@ def write(
             if not writer.needs_items:
                 value = default(writer.subject)
             elif sort_keys:
-                value = sorted(writer.subject.items())
+                value = sorted(method_of(writer.subject, "items")())
             else:
-                value = list(writer.subject.items())
+                value = list(method_of(writer.subject, "items")())
     except RecursionError:
         raise  # a note for each level would bury the message
     except BaseException as error:

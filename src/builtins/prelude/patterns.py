@@ -1,5 +1,6 @@
 """Patterns whose subject runs guest code. Each gives the parts for the subpatterns, or None."""
 
+from _prelude.dicts import method_of
 from _syntax import pattern_attributes
 
 
@@ -42,11 +43,12 @@ def match_mapping(subject: dict, keys: tuple, keeps_rest: bool) -> list | None:
     if not _is_mapping(subject) or len(subject) < len(keys):
         return None
     absent = object()
+    get = method_of(subject, "get")
     found = {}
     for key in keys:
         if key in found:
             raise ValueError(f"mapping pattern checks duplicate key ({key!r})")
-        found[key] = subject.get(key, absent)
+        found[key] = get(key, absent)
         if found[key] is absent:
             return None
     parts = list(found.values())

@@ -1,6 +1,7 @@
 """How `object` takes an instance apart, for copying."""
 
 from _classes import MemberDescriptorType, is_builtin_class, own_attributes
+from _prelude.dicts import method_of
 
 
 def reduce_with_protocol(self: object, protocol: int) -> tuple | str:
@@ -21,7 +22,7 @@ def reduce(self: object) -> tuple:
             if is_builtin_class(base):
                 raise TypeError(f"cannot pickle '{cls.__name__}' object")
     items = iter(self) if isinstance(self, list) else None
-    pairs = iter(self.items()) if isinstance(self, dict) else None
+    pairs = iter(method_of(self, "items")()) if isinstance(self, dict) else None
     if keywords:
         return __newobj_ex__, (cls, args, keywords), self.__getstate__(), items, pairs
     return __newobj__, (cls, *args), self.__getstate__(), items, pairs

@@ -5,6 +5,7 @@ from _collections import count_items, defaultdict, deque
 
 from _containers import sort_by_keys
 from _core import MISSING, enter_repr, leave_repr, no_attribute, unwrap
+from _prelude.dicts import method_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -73,7 +74,7 @@ class OrderedDict(dict):
 
     def update(self, other: Mapping | Iterable = (), /, **keywords: object) -> None:
         if hasattr(other, "keys") and type(other) is not dict:
-            other = [(key, other[key]) for key in other.keys()]  # noqa: SIM118
+            other = [(key, other[key]) for key in method_of(other, "keys")()]
         if type(self).__setitem__ is dict.__setitem__:
             dict.update(self, other, **keywords)
             return
@@ -168,14 +169,14 @@ class Counter(dict):
             elif not self:
                 dict.update(self, iterable)
             else:
-                for key, count in iterable.items():
+                for key, count in method_of(iterable, "items")():
                     self[key] = count + self.get(key, 0)
         if counts:
             self.update(counts)
 
     def subtract(self, iterable: Iterable | None = None, /, **counts: int) -> None:
         if _is_mapping(iterable):
-            for key, count in iterable.items():
+            for key, count in method_of(iterable, "items")():
                 self[key] = self.get(key, 0) - count
         elif iterable is not None:
             for key in iterable:

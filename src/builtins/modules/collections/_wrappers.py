@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Mapping, MutableMapping, MutableSequence, Sequence
 
 from _core import enter_repr, leave_repr
-from _prelude.dicts import from_keys
+from _prelude.dicts import from_keys, method_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -86,7 +86,7 @@ class ChainMap(MutableMapping):
 
     def copy(self) -> ChainMap:
         first, *rest = self.maps
-        return type(self)(first.copy(), *rest)
+        return type(self)(method_of(first, "copy")(), *rest)
 
     __copy__ = copy
 

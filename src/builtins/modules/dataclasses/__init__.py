@@ -15,6 +15,7 @@ from dataclasses._methods import ORDERINGS, Methods, signature
 
 from _classes import calling_module, own_attribute, own_attributes
 from _core import MISSING as ABSENT
+from _prelude.dicts import method_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -226,7 +227,8 @@ def _flatten(value: object, assemble: Callable) -> object:
         items = [_flatten(item, assemble) for item in value]
         return cls(*items) if hasattr(value, "_fields") else cls(items)
     if isinstance(value, dict):
-        items = {_flatten(key, assemble): _flatten(item, assemble) for key, item in value.items()}
+        pairs = method_of(value, "items")()
+        items = {_flatten(key, assemble): _flatten(item, assemble) for key, item in pairs}
         return cls(value.default_factory, items) if hasattr(cls, "default_factory") else cls(items)
     from copy import deepcopy
 

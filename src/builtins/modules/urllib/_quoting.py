@@ -1,6 +1,7 @@
 """Percent escapes and query strings."""
 
 from _armor import as_bytes, decode_percent, encode_percent
+from _prelude.dicts import method_of
 
 
 def quote_from_bytes(bs: bytes, safe: str | bytes = "/") -> str:
@@ -65,7 +66,7 @@ def unquote_plus(string: str, encoding: str = "utf-8", errors: str = "replace") 
 
 def _pairs_of(query: object) -> object:
     if hasattr(query, "items"):
-        return query.items()
+        return method_of(query, "items")()
     try:
         if not len(query) or isinstance(query[0], tuple):
             return query
