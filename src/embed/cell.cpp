@@ -153,8 +153,11 @@ Sandbox::Next Sandbox::after_return(Value result) {
     case Stage::Script:
       value_ = last_value_ == api::LastValue::Drop ? Value::none() : result;
       report_.describe_value(value_);
-      if (unawaited_ != nullptr)
-        report_.describe_unawaited(*unawaited_->tool->name, unawaited_->line);
+      if (!warn_of_unawaited().ok()) return end_stopped();
+      if (!unawaited_.empty()) {
+        report_.describe_unawaited(*unawaited_[0]->tool->name, unawaited_[0]->line);
+      }
+      unawaited_.clear();
       if (last_value_ == api::LastValue::Repr && !value_.is_none()) {
         return enter(Stage::Repr, "builtins.repr"_library, {value_});
       }
@@ -189,6 +192,8 @@ Sandbox::Next Sandbox::after_failure() {
     report_.describe_error(machine_, *exception_, Value::none());
     return end(Progress::Failed);
   }
+  // The exception is the cell's outcome even if the warning passes the output limit.
+  (void)warn_of_unawaited();
   if (is_clean_exit(machine_, *exception_)) {
     value_ = Value::none();
     report_.describe_clean_exit();

@@ -31,6 +31,34 @@ Status Sandbox::write(Stream stream, std::string_view text) {
   return fits ? Status{} : machine_.meter().stop(Stop::Output);
 }
 
+Status Sandbox::warn_of_unawaited() {
+  constexpr size_t kMostLines = 5;
+  forget_awaited_calls();
+  const ToolCall* shown[kMostLines];
+  size_t lines = 0;
+  size_t left_out = 0;
+  for (const ToolCall* call : unawaited_) {
+    bool is_repeat = false;
+    for (const ToolCall* known : std::span(shown, lines)) {
+      is_repeat |= known->tool->index == call->tool->index && known->line == call->line;
+    }
+    if (is_repeat) continue;
+    if (lines < kMostLines) {
+      shown[lines++] = call;
+    } else {
+      ++left_out;
+    }
+  }
+  for (const ToolCall* call : std::span(shown, lines)) {
+    TRY(write(Stream::Stderr, call->filename != nullptr ? call->filename->view() : "<cell>"));
+    TRY(write(Stream::Stderr, ":" + std::to_string(call->line) + ": RuntimeWarning: coroutine '" +
+                                  std::string(call->tool->name->view()) +
+                                  "' was never awaited, so the tool was not called\n"));
+  }
+  if (left_out == 0) return {};
+  return write(Stream::Stderr, "RuntimeWarning: and " + std::to_string(left_out) + " more\n");
+}
+
 bool Sandbox::allows_module(std::string_view name) {
   if (!options_.modules) return true;
   auto is_within = [](std::string_view inner, std::string_view outer) {

@@ -87,6 +87,8 @@ class Sandbox final : public Exchange {
   // --- requests.cpp ---
 
   Status write(Stream stream, std::string_view text) override;
+  // Writes to stderr about the async calls that the cell made and never started.
+  Status warn_of_unawaited();
   Result<Module*> find_module(std::string_view name) override;
   bool allows_module(std::string_view name) override;
   void trace(Tracer& visit) override;

@@ -95,6 +95,12 @@ async def call_async(request: _host.Call) -> object:
     return _host.result(request)
 
 
+def call_watched(request: _host.Call) -> object:
+    coroutine = call_async(request)
+    _host.watch(request, coroutine)
+    return coroutine
+
+
 class Record(dict):
     """A host's dataclass or model. Its fields come before a dict's methods: `order.items`."""
 

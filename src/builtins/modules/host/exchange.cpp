@@ -9,11 +9,24 @@ Result<Exchange*> Exchange::of(Vm& vm) {
   return static_cast<Exchange*>(vm.host());
 }
 
+Status Exchange::expect_open(Vm& vm, ToolCall& call, const Generator& coroutine) {
+  if (unawaited_.size() >= 2 * still_unawaited_) forget_awaited_calls();
+  call.coroutine = &coroutine;
+  return unawaited_.push(vm, &call);
+}
+
+void Exchange::forget_awaited_calls() {
+  still_unawaited_ = 0;
+  for (ToolCall* call : unawaited_) {
+    if (call->coroutine->state == Generator::State::Fresh) unawaited_[still_unawaited_++] = call;
+  }
+  unawaited_.truncate(still_unawaited_);
+}
+
 Status Exchange::open(Vm& vm, ToolCall& call, const Dict* forms) {
   if (call.state != ToolCall::State::Fresh) {
     return vm.raise(Exc::RuntimeError, "the call of {}() has started already", call.tool->name);
   }
-  if (&call == unawaited_) unawaited_ = nullptr;
   if (calls_left_ == 0) return vm.meter().stop(Stop::ToolCalls);
   if (forms != nullptr) TRY(add_forms(vm, *forms));
   if (open_calls_ == 0) forget_closed_calls();
@@ -121,7 +134,8 @@ void Exchange::abandon_calls() {
   cancelled_.clear();
   settled_.clear();
   awaited_ = nullptr;
-  unawaited_ = nullptr;
+  unawaited_.clear();
+  still_unawaited_ = 0;
   cell_state_ = nullptr;
   wait_ = Wait::Nothing;
 }

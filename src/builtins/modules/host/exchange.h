@@ -2,6 +2,7 @@
 #pragma once
 
 #include "builtins/modules/host/arrivals.h"
+#include "vm/function.h"
 
 namespace cloche {
 
@@ -25,12 +26,16 @@ struct ToolCall : Native {
   const Tuple* arguments;  // both are dropped once the host has seen them
   const Dict* keywords;    // or null
   Value outcome;
+  const Generator* coroutine;  // of an async call that was not awaited on the spot; or null
+  const Str* filename;         // or null
   uint64_t id;
   uint32_t line;
   State state;
   bool surveyed;  // and no guest code has run since
 
-  void fields(auto& visit) { visit(tool, arguments, keywords, outcome, id, line, state, surveyed); }
+  void fields(auto& visit) {
+    visit(tool, arguments, keywords, outcome, coroutine, filename, id, line, state, surveyed);
+  }
 };
 
 // An object of the host, which a script can only hold and pass back.
@@ -58,10 +63,8 @@ class Exchange : public Host {
   // The host's text for help(), which may be empty.
   virtual Result<Str*> describe(const Tool& tool) = 0;
 
-  // Watches one async call at a time, for a hint if the cell ends and it was never awaited.
-  void expect_open(const ToolCall& call) {
-    if (unawaited_ == nullptr) unawaited_ = &call;
-  }
+  // Watches an async call, for a warning if the cell ends and its coroutine has not started.
+  Status expect_open(Vm& vm, ToolCall& call, const Generator& coroutine);
   // Opens a fresh call, which reaches the host at the next wait. See survey.h for `forms`.
   Status open(Vm& vm, ToolCall& call, const Dict* forms);
   Status cancel(Vm& vm, ToolCall& call);
@@ -88,6 +91,8 @@ class Exchange : public Host {
   // Ends the wait, with the waiting builtin's result.
   Outcome wake(Vm& vm);
   Status add_forms(Vm& vm, const Dict& forms);
+  // Leaves in `unawaited_` the calls whose coroutines were not started, closed or cancelled.
+  void forget_awaited_calls();
   void abandon_calls();
   void trace_calls(Tracer& visit);
 
@@ -95,7 +100,7 @@ class Exchange : public Host {
   size_t delivered_ = 0;     // how many of them the host has seen
   Buffer<uint64_t> cancelled_;
   Dict* forms_ = nullptr;  // of the values that the host is about to read
-  const ToolCall* unawaited_ = nullptr;
+  Buffer<ToolCall*> unawaited_;
   uint64_t calls_left_ = 0;
   Wait wait_ = Wait::Nothing;
   double wait_seconds_ = 0;
@@ -108,6 +113,7 @@ class Exchange : public Host {
 
   uint64_t first_id_ = 1;
   size_t open_calls_ = 0;
+  size_t still_unawaited_ = 0;  // at the last count
   ToolCall* awaited_ = nullptr;
   Buffer<Value> settled_;
   Dict* cell_state_ = nullptr;

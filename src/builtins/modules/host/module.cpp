@@ -22,17 +22,16 @@ Result<ToolCall*> make_call(Vm& vm, const Tool& tool, const Tuple& arguments,
   call->tool = &tool;
   call->arguments = &arguments;
   call->keywords = keywords;
-  call->line = guest_frame(vm).line;
+  FrameView frame = guest_frame(vm);
+  call->line = frame.line;
+  call->filename = frame.code != nullptr ? frame.code->filename : nullptr;
   return call;
 }
 
 Outcome tool_call(Vm& vm, const Tool& self, const Tuple& arguments, const Dict* keywords) {
   ToolCall* call = TRY(make_call(vm, self, arguments, keywords));
   Exchange* exchange = TRY(Exchange::of(vm));
-  if (self.is_async) {
-    exchange->expect_open(*call);
-    return vm.defer("_prelude.tools.call_async"_library, {call});
-  }
+  if (self.is_async) return vm.defer("_prelude.tools.call_watched"_library, {call});
   if (!TRY(has_plain_arguments(vm, *call))) return vm.defer("_prelude.tools.call"_library, {call});
   call->surveyed = true;
   TRY(exchange->open(vm, *call, nullptr));
@@ -41,8 +40,8 @@ Outcome tool_call(Vm& vm, const Tool& self, const Tuple& arguments, const Dict* 
 
 // `await tool(...)`, which models write for sync tools too.
 Outcome tool_awaited_call(Vm& vm, const Tool& self, const Tuple& arguments, const Dict* keywords) {
-  if (self.is_async) return tool_call(vm, self, arguments, keywords);
   ToolCall* call = TRY(make_call(vm, self, arguments, keywords));
+  if (self.is_async) return vm.defer("_prelude.tools.call_async"_library, {call});
   return vm.defer("_prelude.tools.call_awaited"_library, {call});
 }
 
@@ -133,6 +132,12 @@ Status host_start(Vm& vm, ToolCall& call, const Dict* forms) {
   return TRY(Exchange::of(vm))->open(vm, call, forms);
 }
 
+Status host_watch(Vm& vm, ToolCall& call, Value coroutine) {
+  const Generator* generator = coroutine.as<Generator>();
+  if (generator == nullptr) return vm.raise(Exc::TypeError, "a coroutine was expected");
+  return TRY(Exchange::of(vm))->expect_open(vm, call, *generator);
+}
+
 Status host_cancel(Vm& vm, ToolCall& call) { return TRY(Exchange::of(vm))->cancel(vm, call); }
 
 Outcome host_result(Vm& vm, ToolCall& call) { return TRY(Exchange::of(vm))->result(vm, call); }
@@ -162,6 +167,7 @@ constexpr Member kMembers[] = {
     function<host_describe>("describe(tool, /)"),
     function<host_sleep>("sleep(seconds, /)"),
     function<host_start>("start(call, forms, /)"),
+    function<host_watch>("watch(call, coroutine, /)"),
     function<host_cancel>("cancel(call, /)"),
     function<host_result>("result(call, /)"),
     function<host_wait>("wait(timeout=None, /)"),
