@@ -1,5 +1,7 @@
 """Tool calls that take guest code, and the forms in which objects leave the sandbox."""
 
+from _collections import deque
+
 import _host
 from _core import is_frozen
 
@@ -8,6 +10,9 @@ if TYPE_CHECKING:
     from collections.abc import Generator
 
 CROSS_AS_TEXT = {("fractions", "Fraction"), ("decimal", "Decimal"), ("uuid", "UUID")}
+CROSS_AS_LISTS = (deque, type({}.keys()), type({}.values()), type({}.items()))
+# No list is this long, so asking for one is a memory stop at once. A longer range has no len().
+TOO_MANY_ITEMS = 2**40
 HAVE_ZONES = {("datetime", "datetime"), ("datetime", "time")}
 
 
@@ -23,6 +28,10 @@ def with_fixed_zone(moment: object) -> object:
 def form_of(item: object) -> object:
     if isinstance(item, dict):
         return dict(item)
+    if type(item) is range:
+        return list(item[:TOO_MANY_ITEMS])
+    if isinstance(item, CROSS_AS_LISTS):
+        return list(item)
     if hasattr(type(item), "__dataclass_fields__"):
         from dataclasses import fields
 
@@ -46,7 +55,7 @@ def forms_of(value: object) -> dict:
         item = pending.pop()
         if id(item) not in forms:
             form = forms[id(item)] = form_of(item)
-            if type(form) is dict:
+            if type(form) in (dict, list):
                 pending += _host.survey(form, forms)
     return forms
 

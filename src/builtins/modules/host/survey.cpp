@@ -131,7 +131,7 @@ Value plain_form(Vm& vm, Value value, const Dict* forms) {
   if (is_plain(unwrap(value)) || is_plain_date(value)) return unwrap(value);
   Value form = find_form(vm, value, forms);
   if (form.is_empty()) return {};
-  return form.is<Dict>() || is_plain_date(form) ? unwrap(form) : Value();
+  return form.is<Dict>() || form.is<List>() || is_plain_date(form) ? unwrap(form) : Value();
 }
 
 Result<List*> survey(Vm& vm, Values roots, const Dict* forms) {

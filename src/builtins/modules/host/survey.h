@@ -1,8 +1,8 @@
 // Prepares values for the host to read.
 //
 // The host reads plain data in place. Any other object needs a *form*, which the prelude makes
-// since it may take guest code: a dict or a date that stands for the object, or else a tuple of a
-// name and a text, which are ("Decimal", str(x)) and the like, or ("", repr(x)). A table of forms
+// since it may take guest code: a dict, list or date that stands for the object, or else a tuple of
+// a name and a text, which are ("Decimal", str(x)) and the like, or ("", repr(x)). A table of forms
 // is a dict by id().
 #pragma once
 
