@@ -56,7 +56,6 @@ class EventLoop:
         self._parked = {}  # tasks, by the tool call that each waits for
         self._tasks = {}  # those not done, oldest first
         self._unretrieved = {}  # futures with an exception that nobody has asked for
-        self._current = None
         self._cell = None  # while it runs, the state of the cell that runs it
         self._cell_task = None  # the task of a cell that awaits at its top level
         self._is_stopping = False
@@ -64,6 +63,7 @@ class EventLoop:
         self._debug = False
         self._task_factory = None
         self._exception_handler = None
+        self._current = None  # set last, where decimal's arithmetic finds it soonest
 
     def __repr__(self) -> str:
         return (
@@ -184,6 +184,7 @@ class EventLoop:
             self._cell = self._current = None
         outer = cell.get("loop"), self._cell, self._current
         cell["loop"], self._cell, self._current = self, cell, None
+        cell["decimal"] = None  # what decimal remembers holds for one loop
         ready = self._ready
         busy_rounds = deadlocks = 0
         try:
@@ -205,6 +206,7 @@ class EventLoop:
         finally:
             self._is_stopping = False
             cell["loop"], self._cell, self._current = outer
+            cell["decimal"] = None
 
     def _run_round(self) -> None:
         ready = self._ready

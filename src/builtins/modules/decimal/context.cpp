@@ -8,7 +8,8 @@ namespace cloche::decimals {
 namespace {
 
 constexpr Str* kContextKey = "context"_s;
-// In the cell's state: the task that last used a context, and that context.
+// In the cell's state: the loop and task that last used a context, and that context. The library
+// resets it when another loop runs, or a task is given another contextvars.Context.
 constexpr Str* kLatestKey = "decimal"_s;
 // The slot of a contextvars.Context that holds its decimal context.
 constexpr Str* kDecimalSlot = "._decimal"_s;
@@ -27,23 +28,29 @@ Value stored(const Dict& state, const Str* key) {
   return entry != nullptr ? entry->value : state.get(*key);
 }
 
-// An attribute of the running event loop, or None.
-Value loop_attribute(const Dict& cell, const Str& name) {
-  const Instance* loop = stored(cell, "loop"_s).as<Instance>();
-  Value found = loop != nullptr ? loop->get(name) : Value();
+Value running_loop(const Dict& cell) {
+  Value loop = stored(cell, "loop"_s);
+  return loop.is_empty() ? Value::none() : loop;
+}
+
+// None when there is no loop.
+Value loop_attribute(Value loop, const Str& name) {
+  const Instance* instance = loop.as<Instance>();
+  Value found = instance != nullptr ? instance->get(name) : Value();
   return found.is_empty() ? Value::none() : found;
 }
 
-Value running_task(const Dict& cell) { return loop_attribute(cell, *"_current"_s); }
+Value running_task(Value loop) { return loop_attribute(loop, *"_current"_s); }
 
 // As holder() in prelude/contexts.py, which arithmetic cannot call.
 Result<Instance*> holder(Vm& vm, const Dict& cell) {
   Type& type = *TRY(vm.resolve("_prelude.contexts.Outside"_library)).as<Type>();
   Dict* state = TRY(vm.overlay(type));
   if (state->empty()) TRY(state->set(vm, "outside"_s, TRY(Instance::make(vm, type))));
-  Instance* task = running_task(cell).as<Instance>();
+  Value loop = running_loop(cell);
+  Instance* task = running_task(loop).as<Instance>();
   bool has_own =
-      task != nullptr && !task->frozen() && loop_attribute(cell, *"_cell_task"_s) != task;
+      task != nullptr && !task->frozen() && loop_attribute(loop, *"_cell_task"_s) != task;
   return has_own ? task : state->get(*"outside"_s).as<Instance>();
 }
 
@@ -190,9 +197,8 @@ constinit const TypeSpec Context::kType{.name = "decimal.BaseContext",
 Result<Value> current_context(Vm& vm) {
   if (vm.host() == nullptr) return default_context(vm);
   Dict& cell = *TRY(TRY(Exchange::of(vm))->cell_state(vm));
-  Value task = running_task(cell);
   const Tuple* latest = stored(cell, kLatestKey).as<Tuple>();
-  if (latest != nullptr && latest->at(0) == task) return latest->at(1);
+  if (latest != nullptr && latest->at(1) == running_task(latest->at(0))) return latest->at(2);
   Value context = TRY(variables_of(vm, cell))->get(*kDecimalSlot);
   if (!unwrap(context.is_empty() ? Value::none() : context).is<Context>()) {
     context = TRY(default_context(vm));
@@ -207,7 +213,8 @@ Status set_current_context(Vm& vm, Value context) {
   Instance& variables = *TRY(variables_of(vm, cell));
   TRY(cell.set(vm, kLatestKey, Value::none()));
   TRY(variables.set(vm, *kDecimalSlot, context));
-  return cell.set(vm, kLatestKey, TRY(Tuple::of(vm, {running_task(cell), context})));
+  Value loop = running_loop(cell);
+  return cell.set(vm, kLatestKey, TRY(Tuple::of(vm, {loop, running_task(loop), context})));
 }
 
 Result<Settings*> settings_of(Vm& vm, Value context) {
