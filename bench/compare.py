@@ -118,16 +118,22 @@ def measure_workloads(peers: list[Peer], files: list[Path], runs: int, timeout: 
     return rows
 
 
-def measure_process_start(peers: list[Peer], runs: int, timeout: float) -> Row:
+def measure_process_start(
+    peers: list[Peer], source_for: Callable[[Peer], str], printed: str, runs: int, timeout: float
+) -> Row:
     row = {peer.name: Figure() for peer in peers}
     with tempfile.TemporaryDirectory() as folder:
         file = Path(folder, "start.py")
-        file.write_text("print(1 + 2)\n")
-        file.with_suffix(".out").write_text("3\n")
+        file.with_suffix(".out").write_text(printed)
         for _ in range(runs * STARTS_PER_RUN):
             for peer in peers:
+                file.write_text(source_for(peer))
                 run_program(peer, file, row[peer.name], timeout, weigh=False)
     return row
+
+
+def imports_or_nothing(peer: Peer) -> str:
+    return "import asyncio, dataclasses\n" if peer.name == CLOCHE else "pass\n"
 
 
 def measure_embedded(peers: list[Peer], programs: Path, runs: int, timeout: float) -> Rows:
@@ -278,7 +284,14 @@ def compare_workloads(peers: list[Peer], arguments: argparse.Namespace) -> Rows:
 
 def compare_embedding(peers: list[Peer], arguments: argparse.Namespace) -> Rows:
     runs, timeout = arguments.runs, arguments.timeout
-    rows = {"A new process prints `1 + 2`": measure_process_start(peers, runs, timeout)}
+    rows = {
+        "A new process prints `1 + 2`": measure_process_start(
+            peers, lambda _: "print(1 + 2)\n", "3\n", runs, timeout
+        ),
+        "A new process imports `asyncio` and `dataclasses` (the others: `pass`)": measure_process_start(
+            peers, imports_or_nothing, "", runs, timeout
+        ),
+    }
     rows |= measure_embedded(peers, arguments.programs, runs, timeout)
     print_table("Start-up, tool calls, data and compiling", rows, time_cell)
     return rows

@@ -149,7 +149,7 @@ Sandbox::Next Sandbox::after_return(Value result) {
     case Stage::Inputs:
       return enter_script();
     case Stage::MakingCoroutine:
-      return enter(Stage::Script, "asyncio._run_top_level"_library, {result});
+      return enter(Stage::Script, "asyncio._runners.run_top_level"_library, {result});
     case Stage::Script:
       value_ = last_value_ == api::LastValue::Drop ? Value::none() : result;
       report_.describe_value(value_);

@@ -1,9 +1,6 @@
 """Coroutines, tasks and the loop that schedules them."""
 
 from asyncio._futures import Future, get_event_loop, get_running_loop, isfuture, set_event_loop
-from asyncio._loop import EventLoop, Handle, TimerHandle, new_event_loop
-from asyncio._runners import Runner, run
-from asyncio._runners import run_top_level as _run_top_level  # noqa: F401
 from asyncio._tasks import (
     Task,
     all_tasks,
@@ -23,6 +20,8 @@ _LATE_NAMES = {
     name: f"asyncio.{module}"
     for module, names in {
         "_adapters": "eager_task_factory iscoroutinefunction to_thread",
+        "_loop": "AbstractEventLoop BaseEventLoop EventLoop Handle TimerHandle new_event_loop",
+        "_runners": "Runner run",
         "_waiting": "ALL_COMPLETED FIRST_COMPLETED FIRST_EXCEPTION as_completed shield wait",
         "locks": "Barrier BoundedSemaphore Condition Event Lock Semaphore",
         "queues": "LifoQueue PriorityQueue Queue QueueEmpty QueueFull QueueShutDown",
@@ -33,18 +32,12 @@ _LATE_NAMES = {
 }
 
 __all__ = [  # noqa: PLE0604
-    "AbstractEventLoop",
-    "BaseEventLoop",
     "BrokenBarrierError",
     "CancelledError",
-    "EventLoop",
     "Future",
-    "Handle",
     "InvalidStateError",
-    "Runner",
     "Task",
     "TimeoutError",
-    "TimerHandle",
     "all_tasks",
     "create_task",
     "current_task",
@@ -54,8 +47,6 @@ __all__ = [  # noqa: PLE0604
     "get_running_loop",
     "iscoroutine",
     "isfuture",
-    "new_event_loop",
-    "run",
     "set_event_loop",
     "sleep",
     *_LATE_NAMES,
@@ -63,8 +54,6 @@ __all__ = [  # noqa: PLE0604
 
 _LEFT_OUT = ("connection", "policy", "protocol", "server", "stream", "subprocess", "threadsafe")
 _WHY_LEFT_OUT = "asyncio has no sockets, processes, threads or policies here. Use the host's tools."
-
-AbstractEventLoop = BaseEventLoop = EventLoop
 
 
 def __getattr__(name: str) -> object:

@@ -325,3 +325,6 @@ class EventLoop:
 
 def new_event_loop() -> EventLoop:
     return EventLoop()
+
+
+AbstractEventLoop = BaseEventLoop = EventLoop

@@ -11,7 +11,6 @@ from dataclasses._fields import (
     collect_fields,
     field,
 )
-from dataclasses._methods import ORDERINGS, Methods, signature
 
 from _classes import calling_module, own_attribute, own_attributes
 from _core import MISSING as ABSENT
@@ -85,6 +84,8 @@ def dataclass(
 
 
 def _check_options(cls: type, options: _DataclassParams, own: dict) -> None:
+    from dataclasses._methods import ORDERINGS
+
     inherited = [getattr(base, "__dataclass_params__", None) for base in cls.__mro__[1:-1]]
     are_frozen = [each.frozen for each in inherited if each is not None]
     if any(are_frozen) and not options.frozen:
@@ -110,6 +111,8 @@ def _defines_hash(own: dict) -> bool:
 
 
 def _make_methods(cls: type, options: _DataclassParams, own: dict, passed: list[Field]) -> dict:
+    from dataclasses._methods import Methods
+
     stored = [each for each in passed if each._field_type is STORED]
     compared = [each for each in stored if each.compare]
     methods = Methods(cls)
@@ -176,6 +179,8 @@ def _convert(cls: type, options: _DataclassParams) -> type:
         if name not in own:
             setattr(cls, name, value)
     if not cls.__doc__:
+        from dataclasses._methods import signature
+
         cls.__doc__ = cls.__name__ + signature(passed if options.init else [])
     if options.slots:
         from dataclasses._slots import with_slots
