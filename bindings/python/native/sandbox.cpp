@@ -89,7 +89,7 @@ Sandbox::Sandbox(nb::object tools, nb::handle limits, nb::handle modules, nb::ha
       session_(host_, to_options(limits_, modules, now, seed)),
       is_watched_(is_watched) {
   static const nb::handle kDefinitions = PyUnicode_InternFromString("_definitions");
-  set_on_print(on_print);
+  set_on_print(std::move(on_print));
   nb::object definitions = nb::getattr(tools, kDefinitions);
   host_.tools = std::move(tools);
   table_ = nb::borrow(item(definitions, 0));
