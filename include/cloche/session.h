@@ -10,6 +10,7 @@
 #include "cloche/check.h"
 #include "cloche/host.h"
 #include "cloche/limits.h"
+#include "cloche/snapshot.h"
 #include "cloche/value.h"
 
 namespace cloche::api {
@@ -80,6 +81,25 @@ struct Variable {
   std::string summary;  // "list of 40"
 };
 
+struct ToolSpec {
+  std::string_view name;
+  ToolKind kind = ToolKind::Sync;
+};
+
+struct LoadOptions {
+  // Its limits bound the loading, and then the cell under way, whose usage so far counts. A clock
+  // or entropy that the saved session had pinned goes on from where it was.
+  SessionOptions session = {};
+  // As if added in this order, which gives Call::tool. They are matched to the saved tools by name.
+  // A new one joins the namespace, and calling a saved one that is not here raises an error. While
+  // a cell is under way, a saved tool keeps its kind.
+  std::span<const ToolSpec> tools = {};
+  // With a key, only a snapshot that was dumped with the same key is loaded.
+  std::optional<std::string_view> key = {};
+};
+
+struct Loaded;
+
 // A sandbox that keeps its variables from cell to cell, also after an error or a stop.
 // One thread at a time may use it, interrupt() aside. What it gives by view or by reference is good
 // until the next start() or advance().
@@ -96,6 +116,7 @@ class Session {
   // A name such as "crm.find" puts the tool in a namespace, which scripts may also import.
   bool add_tool(std::string_view name, ToolKind kind = ToolKind::Sync);
   // An exception class for fail(), which scripts can catch. `base` is builtin or was added here.
+  // Adding the same again, as after load(), keeps the class that is there.
   bool add_error(std::string_view name, std::string_view base = "Exception");
   // Between start() and advance(), making and setting values counts against that cell's limits.
   Builder builder();
@@ -114,6 +135,8 @@ class Session {
   // become. Looking up attributes can run a script's properties, so give it tight limits.
   void start_completion(std::string_view text, const CellOptions& options = {});
   Progress advance();
+  // What advance() last gave. It is Yielded for a cell that has been started and not advanced.
+  Progress progress() const;
   // Stops the cell under way. Safe from any thread and from a signal handler. A host that is
   // waiting must still call advance().
   void interrupt();
@@ -159,8 +182,29 @@ class Session {
   // Also good after pause().
   const Usage& usage() const;
 
+  // --- Snapshots, at any time that advance() is not running ---
+  //
+  // A loaded or forked session has the same progress(), or Finished with no value if the cell had
+  // ended. Its calls() lists every call that is still open. It is not paused, and the time that it
+  // spent as bytes counts toward no limit, sleep or timer.
+
+  // Changes nothing, and counts toward no limit.
+  Dumped dump(const DumpOptions& options = {}) const;
+  // Safe for bytes from anyone. `host` must outlive the session.
+  static Loaded load(Host& host, std::string_view bytes, LoadOptions options = {});
+  // An independent copy with the same options, tools and handles. Nothing if memory has run out or
+  // the cell has been stopped and advance() has yet to say so.
+  std::optional<Session> fork(Host& host) const;
+
  private:
   std::unique_ptr<Sandbox> sandbox_;
+};
+
+// Has either a session or an error.
+struct Loaded {
+  std::optional<Session> session;
+  std::string annex;
+  std::optional<SnapshotError> error;
 };
 
 }  // namespace cloche::api
