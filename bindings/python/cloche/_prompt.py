@@ -90,23 +90,32 @@ def _own(tools: Tools) -> list[Tool]:
     return [each for each in tools if each not in tools._lookups]
 
 
-def _add_lookups(tools: Tools) -> None:
-    def best(query: str) -> list[Tool]:
-        words = _words(query[:1000])[:_MOST_QUERY_WORDS]
-        scores = {each: _relevance(each, words) if words else 1 for each in _own(tools)}
-        return sorted(filter(scores.get, scores), key=lambda each: -scores[each])
+def _best(tools: Tools, query: str) -> list[Tool]:
+    words = _words(query[:1000])[:_MOST_QUERY_WORDS]
+    scores = {each: _relevance(each, words) if words else 1 for each in _own(tools)}
+    return sorted(filter(scores.get, scores), key=lambda each: -scores[each])
 
+
+def search(tools: Tools, query: str, limit: int) -> list[str]:
+    return [_summary(each) for each in _best(tools, query)[: max(limit, 0)]]
+
+
+def describe(tools: Tools, name: str) -> str:
+    for each in tools:
+        if each.name == name:
+            return write_help(each)
+    nearest = ", ".join(each.name for each in _best(tools, name)[:5])
+    raise LookupError(f"there is no tool {name[:100]!r}{nearest and f'. Nearest: {nearest}'}")
+
+
+def _add_lookups(tools: Tools) -> None:
     def search_tools(query: str, limit: int = 10) -> list[str]:
         """The signatures and purposes of the tools that best match some words."""
-        return [_summary(each) for each in best(query)[: max(limit, 0)]]
+        return search(tools, query, limit)
 
     def describe_tool(name: str) -> str:
         """A tool's signature, docstring and types."""
-        for each in tools:
-            if each.name == name:
-                return write_help(each)
-        nearest = ", ".join(each.name for each in best(name)[:5])
-        raise LookupError(f"there is no tool {name[:100]!r}{nearest and f'. Nearest: {nearest}'}")
+        return describe(tools, name)
 
     offered = (tool(search_tools), tool(describe_tool))
     added = tuple(each for each in offered if each.name not in tools._is_namespace)

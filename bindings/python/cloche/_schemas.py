@@ -114,7 +114,12 @@ class SchemaFunction:
     """Takes the schema's properties as parameters, and gives the handler their original names."""
 
     def __init__(
-        self, name: str, schema: Schema, handler: Callable[..., Any], description: str | None
+        self,
+        name: str,
+        schema: Schema,
+        handler: Callable[..., Any],
+        description: str | None,
+        output: Schema | None,
     ) -> None:
         reader = _Reader(schema)
         if isinstance(target := reader.target(schema.get("$ref", "")), Mapping):
@@ -146,7 +151,10 @@ class SchemaFunction:
             rest = self._free_name("others", {})
             kind = inspect.Parameter.VAR_KEYWORD
             parameters.append(inspect.Parameter(rest, kind, annotation=record.others))
-        self.__signature__ = inspect.Signature(parameters)
+        returns: object = inspect.Signature.empty
+        if output is not None:
+            returns = _Reader(output).shape(output, f"{name}_result")
+        self.__signature__ = inspect.Signature(parameters, return_annotation=returns)
         summary = record.doc if description is None else description
         self.__doc__ = "\n\n".join(filter(None, [summary, "\n".join(notes)]))
 

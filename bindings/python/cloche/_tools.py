@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from cloche._interface import Interface
     from cloche._limits import Limits
     from cloche._records import Call
+    from cloche.mcp import Connections
 
 # (name, is_async, function, patterns), as the extension takes a tool. It makes a call by itself
 # where the arguments match a pattern, which is that of an earlier call: the class of each
@@ -104,6 +105,29 @@ def tool(
     return changed
 
 
+class Grant:
+    """A namespace of tools that goes wherever one tool does. Iterating gives each `Tool`."""
+
+    def __init__(
+        self, name: str, functions: Mapping[str, Callable[..., Any]], pause: Pause
+    ) -> None:
+        self._tools = [Tool(each, f"{name}.{key}", pause) for key, each in functions.items()]
+
+    def __iter__(self) -> Iterator[Tool]:
+        return iter(self._tools)
+
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__}: {', '.join(each.name for each in self)}>"
+
+
+def _named(given: Callable[..., Any] | Grant, name: str | None = None) -> list[Tool]:
+    if not isinstance(given, Grant):
+        return [given if name is None and isinstance(given, Tool) else tool(given, name=name)]
+    if name is None:
+        return list(given)
+    return [tool(each, name=f"{name}.{each.name.rpartition('.')[2]}") for each in given]
+
+
 def _home(member: object) -> object:
     return getattr(member.function if isinstance(member, Tool) else member, "__module__", None)
 
@@ -128,7 +152,7 @@ class Tools:
 
     def __init__(
         self,
-        *tools: Callable[..., Any],
+        *tools: Callable[..., Any] | Grant,
         errors: Iterable[type[Exception]] = (),
         propagate: Iterable[type[BaseException]] = (),
     ) -> None:
@@ -144,9 +168,9 @@ class Tools:
         if tools:
             self.add(*tools)
 
-    def add(self, *tools: Callable[..., Any]) -> None:
-        """Adds functions, or what `cloche.tool` gave. Raises ValueError for a name that is taken."""
-        added = [each if isinstance(each, Tool) else tool(each) for each in tools]
+    def add(self, *tools: Callable[..., Any] | Grant) -> None:
+        """Adds functions, grants, or what `cloche.tool` gave. A taken name is a ValueError."""
+        added = [each for given in tools for each in _named(given)]
         self._claim(each._name for each in added)
         self._tools += added
         self._definitions[0].extend((t._name, t._is_async, t._function, []) for t in added)
@@ -175,6 +199,7 @@ class Tools:
         handler: Callable[..., Any],
         *,
         description: str | None = None,
+        output_schema: Mapping[str, Any] | None = None,
         pause: Pause = False,
         ends_run: bool = False,
     ) -> Tool:
@@ -182,7 +207,7 @@ class Tools:
 
         Names become identifiers, so scripts call "get-weather" as `get_weather`. The sync or async
         `handler` gets the arguments as keywords under their original names, or as one dict if its
-        only parameter is not a property.
+        only parameter is not a property. `output_schema` types the result in the stubs.
         """
         from cloche._schemas import SchemaFunction
 
@@ -191,10 +216,23 @@ class Tools:
         if not callable(handler):
             raise TypeError(f"a handler must be callable, not {type(handler).__name__}")
         name = ".".join(map(identifier, name.split(".")))
-        added = Tool(SchemaFunction(name, json_schema, handler, description), name, pause, ends_run)
+        function = SchemaFunction(name, json_schema, handler, description, output_schema)
+        added = Tool(function, name, pause, ends_run)
         added._is_async = _is_async(handler)
         self.add(added)
         return added
+
+    async def add_mcp(
+        self, client: object, namespace: str | None = None, *, pause: Pause = False
+    ) -> "Connections":
+        """Adds the tools of an MCP server, as async functions. Needs `cloche[mcp]`.
+
+        `client` is an `mcp.Client`, open or not, an open `ClientSession`, a URL,
+        `StdioServerParameters`, a server object of the SDK, or one entry of `mcpServers`.
+        """
+        from cloche.mcp._client import add_server
+
+        return await add_server(self, client, namespace, pause)
 
     def stubs(self) -> str:
         """The tools and errors as the text of a `.pyi` file, with types and docstrings."""
@@ -285,7 +323,7 @@ class Tools:
         return write_help(self._tools[index])
 
 
-ToolsLike = Tools | Iterable[Callable[..., Any]] | Mapping[str, Callable[..., Any]]
+ToolsLike = Tools | Iterable[Callable[..., Any] | Grant] | Mapping[str, Callable[..., Any] | Grant]
 
 
 def to_tools(tools: ToolsLike) -> Tools:
@@ -294,7 +332,7 @@ def to_tools(tools: ToolsLike) -> Tools:
     if not tools:
         return Tools()
     if isinstance(tools, Mapping):
-        return Tools(*(tool(function, name=name) for name, function in tools.items()))
+        return Tools(*(each for name, given in tools.items() for each in _named(given, name)))
     if not isinstance(tools, Iterable):
         raise TypeError(f"tools must be a Tools, a list or a dict, not {type(tools).__name__}")
     return Tools(*tools)

@@ -1,0 +1,12 @@
+"""The Model Context Protocol, both ways: servers as tools, and tools behind a code-mode server."""
+
+from importlib.util import find_spec
+
+if find_spec("mcp") is None:
+    raise ModuleNotFoundError("MCP needs Python 3.11 and pip install 'cloche[mcp]'", name="mcp")
+
+from cloche.mcp._client import Connections, add_servers
+from cloche.mcp._server import create_server
+from cloche.mcp._transports import serve_http, serve_stdio
+
+__all__ = ["Connections", "add_servers", "create_server", "serve_http", "serve_stdio"]
