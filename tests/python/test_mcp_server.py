@@ -4,7 +4,9 @@ import asyncio
 import contextlib
 import json
 import re
+import runpy
 import subprocess
+from pathlib import Path
 
 import cloche
 import pytest
@@ -271,3 +273,26 @@ def test_bad_options_fail_at_once():
         serve_http(port=0, token="")
     with pytest.raises(TypeError, match="limts"):
         create_server(limts=None)
+
+
+def test_the_end_of_stdin_ends_a_running_script(tmp_path):
+    server = mcp_fixture.stdio("code")
+    meta = {types.PROTOCOL_VERSION_META_KEY: "2026-07-28", types.CLIENT_CAPABILITIES_META_KEY: {}}
+    arguments = {"code": f"touch('{tmp_path}/started')\nwhile True: pass"}
+    params = {"name": "run_python", "arguments": arguments, "_meta": meta}
+    message = {"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": params}
+    with subprocess.Popen(
+        [server.command, *server.args], stdin=subprocess.PIPE, text=True
+    ) as process:
+        try:
+            print(json.dumps(message), file=process.stdin, flush=True)
+            mcp_fixture.wait_until((tmp_path / "started").exists)
+            process.stdin.close()
+            assert process.wait(60) == 0
+        finally:
+            process.kill()
+
+
+def test_both_ways_of_the_benchmark_agree(capsys):
+    runpy.run_path(str(Path(__file__).parents[2] / "bench" / "mcp_bytes.py"), run_name="__main__")
+    assert capsys.readouterr().out.count("| Code mode | 1 |") == 2
