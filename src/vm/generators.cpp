@@ -119,7 +119,9 @@ Status Machine::abandon_generator(const Frame& frame, Instance& exception) {
   }
   bool is_async_end = generator.code_kind() == CodeKind::AsyncGenerator &&
                       exception.type().inherits(type(Exc::StopAsyncIteration));
-  if (!is_end && !is_async_end) return Failure{};
+  // One that never started raised nothing itself: what was thrown into it comes back as it is.
+  bool has_started = frame.position() == 0 || op_of(frame.ip[-1]) != Op::MakeGenerator;
+  if (!has_started || (!is_end && !is_async_end)) return Failure{};
   Failure failure = raise(Exc::RuntimeError, "{} raised {}", noun_for(generator),
                           is_end ? "StopIteration" : "StopAsyncIteration");
   if (raised() != nullptr) {

@@ -219,7 +219,6 @@ Status write_formatted_int(Vm& vm, Text& out, Value number, const FormatSpec& sp
                            std::string_view type_name) {
   unsigned base = 10;
   switch (spec.type) {
-    case 0:
     case 'd':
     case 'n':
     case 'c':

@@ -37,3 +37,4 @@ show(
     "format(1.0, '.f')",
     "format(1, '5dd')",
 )
+show(r"format(0, '\0')", r"format(True, '5\0')", r"format(1.5, '\0')", r"f'{7:{chr(0)}}'")
