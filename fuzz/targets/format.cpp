@@ -2,11 +2,7 @@
 // Seeds: literals text numbers decimal
 #include "comparison.h"
 
-namespace cloche::fuzz {
-
-void test(std::string_view input) {
+void cloche::fuzz::test(std::string_view input) {
   static Comparison comparison("format_specs.py");
   comparison.require_same("check(" + bytes_literal(input) + ")");
 }
-
-}  // namespace cloche::fuzz

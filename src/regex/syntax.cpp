@@ -448,8 +448,10 @@ class Parser {
   Result<Node*> look_behind(size_t start) {
     std::optional<uint32_t> outer = groups_before_look_behind_;
     groups_before_look_behind_ = outer.value_or(group_count());
+    bool is_after_fault = !look_behind_fault_.empty();
     Node* node = TRY(look(Kind::LookBehind, start));
     groups_before_look_behind_ = outer;
+    if (is_after_fault) return node;
     Width width = node->child->width;
     if (width.least > UINT32_MAX) {
       look_behind_fault_ = "looks too much behind";

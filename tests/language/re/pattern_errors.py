@@ -25,3 +25,5 @@ for pattern in (b"(?u)", rb"\u1234", b"(?P<\xe9>a)", b"[\xff-a]", "a\n(", 1):
 show("a", re.LOCALE)
 show(b"a", re.UNICODE)
 show(b"a", re.LOCALE | re.ASCII)
+show("(?<=a+)(?<=a{4294967294}a{4294967294})")
+show("(?<=a{4294967294}a{4294967294})(?<=a+)")

@@ -188,7 +188,8 @@ Result<Reading> parse_iso(Vm& vm, const Str& text) {
     reading.date = TRY(parser.date(rest));
   } else {
     size_t size = date_size(rest);
-    if (size < rest.size()) {
+    // A character that straddles the end of the date leaves that invalid.
+    if (size < rest.size() && !utf8::is_continuation(rest[size])) {
       parts = TRY(parser.time(rest.substr(size + utf8::width(rest[size])), reading));
     }
     reading.date = TRY(parser.date(rest.substr(0, size)));

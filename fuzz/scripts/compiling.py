@@ -1,0 +1,14 @@
+def check(data):
+    # The two differ over coding comments, depth, a BOM and spaces after an expression.
+    if b"coding" in data or sum(map(data.count, b"([{")) > 90 or len(data) > 1500:
+        return
+    try:
+        source = data.decode().lstrip("\ufeff")
+        if len(data) % 8 == 0:
+            compile(source.strip(), "source", "eval")
+        else:
+            compile(source, "source", "exec")
+    except (SyntaxError, ValueError):
+        print("refused")
+    else:
+        print("accepted")
