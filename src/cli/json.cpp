@@ -53,7 +53,8 @@ void JsonWriter::text(const char* key, std::string_view text) {
       putchar_unlocked('\\');
       putchar_unlocked(byte(at) == '\n' ? 'n' : byte(at));
     } else if (byte(at) < ' ') {
-      std::printf("\\u%04x", byte(at));
+      for (char letter : {'\\', 'u', '0', '0'}) putchar_unlocked(letter);
+      for (int digit : {byte(at) >> 4, byte(at) & 15}) putchar_unlocked("0123456789abcdef"[digit]);
     } else {
       putchar_unlocked(byte(at));
     }

@@ -6,7 +6,7 @@
 namespace cloche::syntax {
 namespace {
 
-constexpr size_t kMaxSourceBytes = size_t{1} << 30;
+constexpr size_t kMaxSourceBytes = size_t{16} << 20;
 constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
 
 struct Position {
@@ -38,8 +38,10 @@ Digits::Digits(uint32_t number, uint32_t base, size_t width) {
 }
 
 Status Source::load(std::string_view bytes) {
-  if (bytes.size() > kMaxSourceBytes) return meter().stop(Stop::Memory);
-  TRY(meter().charge_bytes(bytes.size()));
+  if (bytes.size() > kMaxSourceBytes) {
+    return fail({}, {"source is too long: the limit is ", Digits(kMaxSourceBytes >> 20), " MiB"});
+  }
+  TRY(meter().charge(bytes.size() / 4));
   if (bytes.starts_with(kByteOrderMark)) bytes.remove_prefix(kByteOrderMark.size());
   text_ = bytes;
 

@@ -42,7 +42,7 @@ Result<const Regex*> Cache::get(Pattern pattern, uint64_t hash, Fault& fault) {
 }
 
 Result<const Regex*> Cache::add(Pattern pattern, uint64_t hash, Fault& fault) {
-  if (entries_ == kMaxEntries || bytes_ > std::min(kMaxBytes, meter_.memory_limit() / 16)) clear();
+  if (entries_ == kMaxEntries || bytes_ > std::min(kMaxBytes, meter_.memory_limit() / 8)) clear();
   uint64_t held = meter_.held();
   auto* regex = new (TRY(meter_.allocate(sizeof(Regex)))) Regex(meter_);
   if (!build(*regex, pattern, fault).ok()) {

@@ -38,9 +38,9 @@ class Cache {
   Automaton& automaton() { return automaton_; }
 
  private:
-  static constexpr size_t kSlots = 256;
+  static constexpr size_t kSlots = 1024;
   static constexpr size_t kMaxEntries = kSlots / 2;
-  static constexpr uint64_t kMaxBytes = uint64_t{4} << 20;
+  static constexpr uint64_t kMaxBytes = uint64_t{64} << 20;
 
   Result<const Regex*> add(Pattern pattern, uint64_t hash, Fault& fault);
   void destroy(Regex* regex);

@@ -121,7 +121,9 @@ Status append_fill(Text& out, char32_t fill, uint64_t count) {
   if (size == 1) {
     std::memset(to, bytes[0], total);
   } else {
-    for (size_t at = 0; at < total; at += size) std::memcpy(to + at, bytes, size);
+    std::memcpy(to, bytes, size);
+    for (size_t done = size; done < total; done *= 2)
+      std::memcpy(to + done, to, std::min(done, total - done));
   }
   return {};
 }

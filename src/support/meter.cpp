@@ -43,9 +43,13 @@ uint64_t Meter::steps_left() const {
 
 Failure Meter::stop(Stop reason) {
   if (stopped_ == Stop::None) stopped_ = reason;
+  poll_soon();
+  return {};
+}
+
+void Meter::poll_soon() {
   steps_before_ = steps();
   fuel_ = granted_ = -1;
-  return {};
 }
 
 Status Meter::admit(uint64_t bytes) {
@@ -69,7 +73,23 @@ Result<void*> Meter::reallocate(void* block, size_t bytes, size_t new_bytes) {
     return stop(Stop::Memory);
   }
   release(bytes);
-  return moved;
+  if (new_bytes < bytes + kLargestUntouched) return moved;
+  // A block that has moved must be handed over even so. The next charge reports the stop.
+  if (touch(static_cast<char*>(moved) + bytes, new_bytes - bytes).ok() || block != nullptr)
+    return moved;
+  free(moved, new_bytes);
+  return Failure{};
+}
+
+// The system takes far longer to supply fresh pages than a builtin does to fill them.
+Status Meter::touch(volatile char* start, size_t bytes) {
+  constexpr size_t kPage = 4096;
+  constexpr size_t kBytesPerPoll = 1 << 20;
+  for (size_t at = 0; at < bytes; at += kPage) {
+    if (at % kBytesPerPoll == 0) TRY(refuel());
+    start[at] = 0;
+  }
+  return {};
 }
 
 void Meter::free(void* block, size_t bytes) {

@@ -26,26 +26,33 @@ class Meter {
     poll_ = poll;
     poll_context_ = context;
   }
+  // `alarm` is set when spend() has made a charge due.
+  void set_alarm(bool& alarm) { alarm_ = &alarm; }
   // Clears any stop and counts steps and peak memory afresh.
   void start(uint64_t step_limit, uint64_t memory_limit);
 
   // Counts work, before it is done or in pieces while it runs. The clock is read only inside a
   // charge, so work that may outlast a few milliseconds must be charged in pieces.
   Status charge(uint64_t steps = 1) {
-    spend(steps);
+    deduct(steps);
     if (fuel_ >= 0) [[likely]]
       return {};
     return refuel();
   }
   // For copying, comparing or scanning memory at about memcpy's speed.
   Status charge_bytes(uint64_t bytes) { return charge(bytes / kBytesPerStep); }
-  // Counts work where failing is not possible. The next charge settles it.
+  // Counts work where failing is not possible. The next charge settles it, and the alarm makes sure
+  // that one comes.
   void spend(uint64_t steps) {
-    fuel_ -= static_cast<int64_t>(steps < kLargestCharge ? steps : kLargestCharge);
+    deduct(steps);
+    if (fuel_ < 0) [[unlikely]]
+      sound_alarm();
   }
-  // One step of the dispatch loop. When true, the loop must call refuel().
-  bool tick() { return --fuel_ < 0; }
+  // Steps of the dispatch loop. When true, the loop must call refuel().
+  bool tick(uint32_t extra) { return (fuel_ -= int64_t{extra} + 1) < 0; }
   Status refuel();
+  // Has the next charge poll. For work that takes time but must not count as steps.
+  void poll_soon();
 
   uint64_t steps() const { return steps_before_ + static_cast<uint64_t>(granted_ - fuel_); }
   // kUnlimited when there is no step limit.
@@ -55,7 +62,8 @@ class Meter {
   // garbage included, may not pass twice the limit.
   Status admit(uint64_t bytes);
   void release(uint64_t bytes) { held_ -= bytes; }
-  // admit() and malloc together, and their undoing. `bytes` is the block's size.
+  // admit() and malloc together, and their undoing. `bytes` is the block's size. Making a very
+  // large block polls, so it may fail with any stop.
   Result<void*> allocate(size_t bytes);
   Result<void*> reallocate(void* block, size_t bytes, size_t new_bytes);
   void free(void* block, size_t bytes);
@@ -74,8 +82,16 @@ class Meter {
 
  private:
   static constexpr uint64_t kLargestCharge = uint64_t{1} << 48;
+  static constexpr size_t kLargestUntouched = size_t{16} << 20;
 
+  void deduct(uint64_t steps) {
+    fuel_ -= static_cast<int64_t>(steps < kLargestCharge ? steps : kLargestCharge);
+  }
+  void sound_alarm() {
+    if (alarm_ != nullptr) *alarm_ = true;
+  }
   void grant();
+  Status touch(volatile char* start, size_t bytes);
 
   int64_t fuel_ = kStepsPerPoll;
   int64_t granted_ = kStepsPerPoll;
@@ -85,6 +101,7 @@ class Meter {
   uint64_t ceiling_ = kUnlimited;
   uint64_t held_ = 0;
   uint64_t peak_ = 0;
+  bool* alarm_ = nullptr;
   Poll poll_ = nullptr;
   void* poll_context_ = nullptr;
   Stop stopped_ = Stop::None;

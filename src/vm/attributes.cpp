@@ -169,7 +169,7 @@ Result<Instance*> slot_holder(Vm& vm, const SlotMember& member, Value object) {
 
 Value lookup_after(const Super& parent, const Str& name) {
   if (parent.self_type == nullptr || name.view() == "__class__") return {};
-  Values mro = parent.self_type->mro->items();
+  Values mro = parent.self_type->search_order();
   auto at = std::ranges::find(mro, Value(parent.after));
   if (at == mro.end()) return {};
   while (++at != mro.end()) {

@@ -18,10 +18,15 @@ void open_gap(Value* start, size_t count, size_t distance) {
 
 // Carries an outcome through until it is a value on the stack, a new frame or a wait for the host.
 Status Machine::carry_through(Outcome outcome, Value* base, Delivery delivery) {
-  for (;;) {
+  // Builtins can call each other without end and never enter a frame, as after `A.__new__ = A`.
+  constexpr size_t kMostWaitingSequels = 1000;
+  for (size_t waiting = 0;;) {
     if (outcome.failed()) return Failure{};
     if (outcome.state() == kEntered) return {};
     if (!outcome.done()) {
+      waiting += request_.sequels.size();
+      if (waiting > kMostWaitingSequels)
+        return raise(Exc::RecursionError, "maximum recursion depth exceeded");
       outcome = take_request(outcome.state(), base, delivery);
       continue;
     }
@@ -42,6 +47,7 @@ Status Machine::carry_through(Outcome outcome, Value* base, Delivery delivery) {
         break;
       case Delivery::Sequel: {
         base -= kSequelSlots;
+        waiting -= waiting > 0 ? 1 : 0;
         int64_t tag = base[0].as_small_int();
         delivery = static_cast<Delivery>(tag >> 8);
         Sequel sequel{static_cast<Sequel::Kind>(tag & 0xFF), base[1], base[2], base[3]};

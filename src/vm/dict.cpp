@@ -104,8 +104,10 @@ template <class Visit>
   for (Probe slots(hash, mask_);; slots.advance()) {
     uint32_t slot = index()[slots.at()];
     if (slot == 0) return nullptr;
-    Entry* entry = (slot & ~mask_) == tag ? &entries_[(slot & mask_) - 1] : nullptr;
-    if (entry == nullptr || entry->hash != hash || !entry->live()) {
+    // Another tag, or a vacated slot, gives a position past any entry.
+    uint32_t position = (slot ^ tag) - 1;
+    Entry* entry = position < mask_ ? &entries_[position] : nullptr;
+    if (entry == nullptr || entry->hash != hash) {
       visit(nullptr);
     } else if (visit(entry)) {
       return entry;
@@ -118,12 +120,14 @@ size_t Dict::add_to_index(int64_t hash, uint32_t position) {
   if (mask_ == 0) return 0;
   size_t collisions = 0;
   Probe slots(hash, mask_);
-  for (; index()[slots.at()] != 0; slots.advance()) ++collisions;
+  for (; (index()[slots.at()] & mask_) != 0; slots.advance()) ++collisions;
   index()[slots.at()] = tag_of(hash) | (position + 1);
   return collisions;
 }
 
-Status Dict::rebuild(Vm& vm, uint64_t capacity) {
+void Dict::spend(size_t steps) const { Heap::spend_on(*Blob::holding(entries_), steps); }
+
+Status Dict::rebuild(Vm& vm, uint64_t capacity, uint32_t lead) {
   if (capacity > INT32_MAX / 2) return vm.meter().stop(Stop::Memory);
   uint64_t slots = capacity <= kLargestUnindexed ? 0 : std::bit_ceil(capacity + capacity / 2);
   Blob* storage = TRY(Blob::make(vm, capacity * sizeof(Entry) + slots * sizeof(uint32_t)));
@@ -131,9 +135,10 @@ Status Dict::rebuild(Vm& vm, uint64_t capacity) {
   Dict fresh = *this;
   fresh.entries_ = storage->data<Entry>();
   fresh.capacity_ = static_cast<uint32_t>(capacity);
-  fresh.room_ = fresh.capacity_ - size_;
+  fresh.room_ = fresh.capacity_ - size_ - lead;
   fresh.mask_ = slots == 0 ? 0 : static_cast<uint32_t>(slots - 1);
-  fresh.first_ = fresh.used_ = 0;
+  fresh.first_ = fresh.used_ = lead;
+  std::fill_n(fresh.entries_, lead, Entry{});
   if (slots != 0) std::memset(fresh.index(), 0, static_cast<size_t>(slots) * sizeof(uint32_t));
   for (const Entry& entry : *this) {
     TRY(vm.charge(1 + fresh.add_to_index(entry.hash, fresh.used_)));
@@ -177,12 +182,16 @@ Result<Dict*> Dict::copy(Vm& vm) const {
 }
 
 Dict::Entry* Dict::find(const Str& name) const {
-  return probe(name.hash(), [&](const Entry* entry) {
-    if (entry == nullptr) return false;
-    if (entry->key == &name) return true;
-    const Str* text = entry->key.as<Str>();
+  size_t passed = 0;
+  Entry* found = probe(name.hash(), [&](const Entry* entry) {
+    if (entry != nullptr && entry->key == &name) return true;
+    ++passed;
+    const Str* text = entry != nullptr ? entry->key.as<Str>() : nullptr;
     return text != nullptr && text->same_text(name);
   });
+  if (passed > kLongestUnmeteredWalk) [[unlikely]]
+    spend(passed);
+  return found;
 }
 
 Result<Dict::Entry*> Dict::find_slowly(Vm& vm, const HashedKey& key) const {
@@ -200,14 +209,12 @@ Result<Dict::Entry*> Dict::find_slowly(Vm& vm, const HashedKey& key) const {
 }
 
 Result<Dict::Entry*> Dict::find(Vm& vm, const HashedKey& key) const {
-  // Keys can be chosen so that one path leads through the whole index.
-  constexpr size_t kLongestUnmeteredPath = 64;
   size_t visited = 0;
   Entry* first = probe(key.hash, [&](const Entry*) {
     ++visited;
     return true;
   });
-  if (visited > kLongestUnmeteredPath) [[unlikely]]
+  if (visited > kLongestUnmeteredWalk) [[unlikely]]
     TRY(vm.charge(visited));
   if (first == nullptr || is_plainly_equal(first->key, key.key)) return first;
   return find_slowly(vm, key);
@@ -261,6 +268,12 @@ Status Dict::reserve(Vm& vm, size_t extra) {
 
 Status Dict::remove(Vm& vm, Entry& entry) {
   TRY(vm.check_writable(*this));
+  if (mask_ != 0) {
+    auto number = static_cast<uint32_t>(&entry - entries_) + 1;
+    Probe slots(entry.hash, mask_);
+    for (; (index()[slots.at()] & mask_) != number; slots.advance()) vm.meter().spend(1);
+    index()[slots.at()] = vacated();
+  }
   entry.key = entry.value = Value();
   --size_;
 
@@ -268,6 +281,21 @@ Status Dict::remove(Vm& vm, Entry& entry) {
   first_ = std::min(first_, used_);
   while (first_ < used_ && !entries_[first_].live()) ++first_;
   return {};
+}
+
+Status Dict::move_to_front(Vm& vm, const HashedKey& key) {
+  TRY(vm.check_writable(*this));
+  if (first_ == 0 || room_ == 0) TRY(rebuild(vm, uint64_t{size_} * 2 + 2, size_ / 2 + 1));
+  Entry* entry = TRY(find(vm, key));
+  if (entry == nullptr || entry == &front()) return {};
+  Entry moved = *entry;
+  TRY(remove(vm, *entry));
+  entries_[--first_] = moved;
+  ++size_;
+  --room_;
+  // Running code may hold a pointer to the entry's old place.
+  if ((flags & kIsGlobals) != 0) vm.forget_caches();
+  return vm.charge(1 + add_to_index(moved.hash, first_));
 }
 
 Status Dict::clear(Vm& vm) {

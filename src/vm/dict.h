@@ -75,7 +75,13 @@ struct Dict : Object {
   // In order, with removed ones between. The ones at first() and at the end are live.
   std::span<Entry> entries() const { return {entries_, used_}; }
   size_t first() const { return first_; }
-  Cursor begin() const { return {entries_ + first_, entries_ + used_}; }
+  Cursor begin() const {
+    if (size_t removed = used_ - first_ - size_; removed > kLongestUnmeteredWalk) [[unlikely]]
+      spend(removed);
+    return {entries_ + first_, entries_ + used_};
+  }
+  // Of a dict that is not empty.
+  Entry& front() const { return entries_[first_]; }
   Cursor end() const { return {entries_ + used_, entries_ + used_}; }
 
   // Null when absent. An entry is good until the next insertion.
@@ -108,6 +114,8 @@ struct Dict : Object {
   // For a key that is known to be absent.
   Status add(Vm& vm, const HashedKey& key, Value value);
   Status remove(Vm& vm, Entry& entry);
+  // Amortised O(1). `key` is that of an entry which is there.
+  Status move_to_front(Vm& vm, const HashedKey& key);
   Status clear(Vm& vm);
   Status reserve(Vm& vm, size_t extra);
   // Adds to `keys` those whose hash is `hash`.
@@ -120,16 +128,22 @@ struct Dict : Object {
  private:
   // A table this small has no index and is searched from the front.
   static constexpr uint32_t kLargestUnindexed = 8;
+  // Keys can be chosen so that one path leads through the whole index.
+  static constexpr size_t kLongestUnmeteredWalk = 64;
 
   // A slot of the index holds a position plus one, under a tag that saves fetching the entries of
-  // other hashes. It stays when its entry is removed.
+  // other hashes. Once its entry is removed it is vacated(): paths lead on through it, and an
+  // insertion may take it.
   uint32_t tag_of(int64_t hash) const { return static_cast<uint32_t>(hash) & ~mask_; }
+  uint32_t vacated() const { return ~mask_; }
   uint32_t* index() const { return reinterpret_cast<uint32_t*>(entries_ + capacity_); }
   template <class Visit>
   Entry* probe(int64_t hash, Visit visit) const;
   size_t add_to_index(int64_t hash, uint32_t position);
   Result<Entry*> find_slowly(Vm& vm, const HashedKey& key) const;
-  Status rebuild(Vm& vm, uint64_t capacity);
+  // Leaves `lead` free entries before the first.
+  Status rebuild(Vm& vm, uint64_t capacity, uint32_t lead = 0);
+  [[gnu::cold]] void spend(size_t steps) const;
 
   Entry* entries_;
   uint32_t size_;

@@ -381,8 +381,7 @@ GetIter: {
   REPLACE(1, outcome, Delivery::Push);
 }
 Loop:
-  meter_.spend(ARGUMENT() / CodeState::kInstructionsPerStep);
-  if (meter_.tick() || attention_) [[unlikely]] {
+  if (meter_.tick(ARGUMENT() / CodeState::kInstructionsPerStep) || attention_) [[unlikely]] {
     SAVE();
     if (!meter_.charge(0).ok()) goto failed;
     frame_->ip -= ARGUMENT();
@@ -506,8 +505,7 @@ Call: {
   if (const Function* function = fast::as<Function>(arguments[-1])) {
     CodeState* callee = known_state(*function->code);
     if (callee == nullptr || callee->arity != count || !HAS_ROOM(callee, arguments)) goto slow;
-    meter_.spend(callee->extra_steps);
-    if (meter_.tick()) goto slow;
+    if (meter_.tick(callee->extra_steps)) goto slow;
     Frame* frame = frame_ + 1;
     frame[-1].ip = ip;
     frame->state = state = callee;
@@ -566,6 +564,7 @@ BeginHandling: EndHandling: MatchException:
   // clang-format on
 slow:
   SAVE();
+  meter_.spend(1);
   if (!execute(word).ok()) [[unlikely]]
     goto failed;
 safe_point:

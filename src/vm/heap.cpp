@@ -47,6 +47,7 @@ struct alignas(16) Heap::LargeBlock {
   LargeBlock* next;
   LargeBlock* previous;
   size_t bytes;
+  Meter* meter;
 
   static LargeBlock* holding(Object* object) { return reinterpret_cast<LargeBlock*>(object) - 1; }
   Object* object() { return reinterpret_cast<Object*>(this + 1); }
@@ -132,6 +133,7 @@ Object* Heap::allocate_large(Kind kind, size_t bytes) {
   auto* block = static_cast<LargeBlock*>(take(total.take()));
   if (block == nullptr) return nullptr;
   block->bytes = bytes + sizeof(LargeBlock);
+  block->meter = &meter_;
   link(block);
   count(bytes);
   meter_.spend(bytes / Meter::kBytesPerStep);
@@ -156,6 +158,11 @@ Object* Heap::resize_large(Object* object, size_t bytes) {
   if (after > before) count(after - before);
   meter_.spend(bytes / Meter::kBytesPerStep);
   return block->object();
+}
+
+void Heap::spend_on(const Object& object, uint64_t steps) {
+  if (object.frozen() || !is_large(object)) return;
+  LargeBlock::holding(const_cast<Object*>(&object))->meter->spend(steps);
 }
 
 void Heap::discard(Object* object) {

@@ -53,6 +53,10 @@ class Heap {
   Object* resize_large(Object* object, size_t bytes);
   static bool is_large(const Object& object) { return object.size_class == 0; }
 
+  // Counts a walk through `object` by code that has no meter at hand. A walk through an object that
+  // is not large is too short to matter.
+  [[gnu::cold]] static void spend_on(const Object& object, uint64_t steps);
+
   bool wants_collection() const { return allocated_ >= allowance_; }
   // Frees what is unmarked and clears the marks. With `keep_all`, only clears the marks.
   void sweep(bool keep_all);

@@ -43,6 +43,9 @@ Result<Module*> import_module(Vm& vm, std::string_view name) {
   if (name.starts_with('.')) {
     return vm.raise(Exc::ImportError, "attempted relative import with no known parent package");
   }
+  // No module has so long a name, and the searches below are not metered.
+  constexpr size_t kLongestName = 4096;
+  if (name.size() > kLongestName) return raise_not_found(vm, name);
   Host* host = vm.host();
   if (Module* registered = host != nullptr ? TRY(host->find_module(name)) : nullptr) {
     return registered;

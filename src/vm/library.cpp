@@ -340,6 +340,8 @@ Result<Module*> load_module(Vm& vm, const ModuleSpec& spec) {
     module = native.take();
   } else {
     module = TRY(build_from_source(vm, spec));
+    // Steps must not depend on what the process has built before.
+    vm.meter().poll_soon();
   }
   __atomic_store_n(&spec.built, module, __ATOMIC_RELEASE);
   return module;

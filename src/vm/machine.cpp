@@ -105,8 +105,12 @@ Result<CodeState*> Machine::state_of(Code& code) {
 }
 
 Status Machine::collect() {
+  // A run that is out of time does not wait for a collection that the next one can make.
+  bool is_stopped = meter_.stopped() != Stop::None;
+  if (is_stopped && meter_.stopped() != Stop::Memory && meter_.held() <= meter_.memory_limit())
+    return {};
   forget_caches();
-  Tracer visit(Mark::Reached);
+  Tracer visit(Mark::Reached, is_stopped ? nullptr : &meter_);
   visit(std::span(stack_, sp_), library_states_, result_, raised_, handled_, overlays_,
         being_printed);
   for (const Frame& frame : std::span(frames_ + 1, frame_ + 1)) visit(frame.state, frame.generator);
@@ -128,6 +132,7 @@ Status Machine::collect() {
 
 Result<bool> Machine::attend() {
   if (heap_.wants_collection() || collect_always_) TRY(collect());
+  TRY(charge(0));
   attention_ = collect_always_;
   return waiting_ || std::exchange(pause_requested_, false);
 }

@@ -91,7 +91,7 @@ class Machine final : public Vm {
                                                        : nullptr;
   }
   Result<CodeState*> state_of(Code& code);
-  // Collects if that is due. Gives true when run() must return.
+  // Collects and polls if they are due. Gives true when run() must return.
   Result<bool> attend();
 
   // calls.cpp

@@ -89,9 +89,9 @@ Result<Value> set_function_part(Vm& vm, Value target, FunctionPart part, Value v
 Result<Value> matches_exception(Vm& vm, Value exception, Value classes) {
   const Type& raised = vm.type_of(exception);
   Values candidates = unwrap(classes).is<Tuple>() ? items_of(unwrap(classes)) : Values(&classes, 1);
-  TRY(vm.charge(candidates.size()));
   bool matched = false;
   for (Value candidate : candidates) {
+    TRY(vm.charge());
     const Type* type = candidate.as<Type>();
     if (type == nullptr || !type->inherits(vm.type(Exc::BaseException))) {
       return vm.raise(Exc::TypeError,

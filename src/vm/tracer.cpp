@@ -11,7 +11,8 @@ void Native::fields(Tracer& visit) {
 }
 
 Status Tracer::finish(void (*on_reached)(Object&, void*), void* context) {
-  while (!pending_.empty()) {
+  for (uint64_t count = 1; !pending_.empty(); ++count) {
+    if (count % Meter::kStepsPerPoll == 0 && watched_ != nullptr) TRY(watched_->refuel());
     Object* object = pending_.pop();
     if (on_reached != nullptr) on_reached(*object, context);
     switch (object->kind) {

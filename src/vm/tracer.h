@@ -14,14 +14,16 @@ namespace cloche {
 class Tracer {
  public:
   // Gives each unmarked object that it reaches the mark `mark`.
-  explicit Tracer(Mark mark) : mark_(mark) {}
+  // It polls `watched`, if there is one, without counting steps.
+  explicit Tracer(Mark mark, Meter* watched = nullptr) : mark_(mark), watched_(watched) {}
 
   template <class... Fields>
   void operator()(const Fields&... fields) {
     (visit(fields), ...);
   }
   // Follows the fields of all that was reached, and calls `on_reached` once for each object.
-  // Fails, with the work undone in part, when the process has no memory for the work list.
+  // Fails, with the work undone in part, when the process has no memory for the work list or the
+  // watched meter stops the run.
   Status finish(void (*on_reached)(Object&, void*) = nullptr, void* context = nullptr);
 
  private:
@@ -56,6 +58,7 @@ class Tracer {
   }
 
   Mark mark_;
+  Meter* watched_;
   Meter meter_;
   Vec<Object*, 64> pending_{meter_};
 };

@@ -50,12 +50,19 @@ Result<Type*> Type::make(Vm& vm, Type& metatype, Str& name, Tuple& bases, Values
   return type;
 }
 
+Values Type::search_order() const {
+  if (Heap::is_large(*mro)) [[unlikely]]
+    Heap::spend_on(*mro, mro->size);
+  return mro->items();
+}
+
 bool Type::inherits(const Type& other) const {
-  return std::ranges::find(mro->items(), Value(&other)) != mro->items().end();
+  Values order = search_order();
+  return std::ranges::find(order, Value(&other)) != order.end();
 }
 
 Value Type::lookup(const Str& wanted) const {
-  for (Value ancestor : mro->items()) {
+  for (Value ancestor : search_order()) {
     if (Dict::Entry* entry = ancestor.as<Type>()->dict->find(wanted)) return entry->value;
   }
   return {};

@@ -38,6 +38,8 @@ struct Type : Object {
   static Result<Type*> make(Vm& vm, Type& metatype, Str& name, Tuple& bases, Values ancestors,
                             Dict& dict, Type& layout);
 
+  // The mro's classes, for a walk through them, which is metered if it may be long.
+  Values search_order() const;
   bool inherits(const Type& other) const;
   // The first of that name along the mro, not bound. Empty when there is none.
   Value lookup(const Str& name) const;

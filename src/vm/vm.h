@@ -62,7 +62,9 @@ class Vm {
   static constexpr uintptr_t kMaxNativeStack = 256 << 10;
 
   // `host` is null while the library is being built.
-  Vm(const Library& library, Host* host) : library_(library), host_(host) {}
+  Vm(const Library& library, Host* host) : library_(library), host_(host) {
+    meter_.set_alarm(attention_);
+  }
 
   Meter& meter() { return meter_; }
   Heap& heap() { return heap_; }

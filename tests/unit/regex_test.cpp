@@ -162,8 +162,8 @@ TEST_CASE("the cache is bounded, and gives back all its memory") {
   Sandbox sandbox;
   const Regex* first = sandbox.compile("a+");
   CHECK(sandbox.compile("a+") == first);
-  for (int i = 0; i < 1000; ++i) REQUIRE(sandbox.compile("a+" + std::to_string(i)) != nullptr);
-  CHECK(sandbox.meter.peak() < 1 << 20);
+  for (int i = 0; i < 4000; ++i) REQUIRE(sandbox.compile("a+" + std::to_string(i)) != nullptr);
+  CHECK(sandbox.meter.peak() < 2 << 20);
   CHECK(sandbox.matches("(a+)+$", std::string(64, 'a') + "!").empty());
   sandbox.cache.clear();
   CHECK(sandbox.meter.held() == 0);

@@ -266,8 +266,8 @@ Result<Value> array_get(Vm& vm, const Array& self, Value key) {
   if (slice == nullptr) return self.item(vm, TRY(position_of(vm, self, key, "array index")));
   SliceRange range = TRY(slice->resolve(vm, self.size()));
   Array* part = TRY(make_like(vm, self, range.count));
-  TRY(vm.charge(range.count));
   for (size_t i = 0; i < range.count; ++i) {
+    TRY(vm.charge());
     std::memcpy(part->at(i), self.at(nth(range, i)), self.type().size);
   }
   return part;
@@ -284,15 +284,18 @@ Status array_set(Vm& vm, Array& self, Value key, Value value) {
   auto* items =
       TRY(like_array(vm, self, value, "can only assign array (not \"{}\") to array slice"));
   if (items == &self) items = TRY(array_copy(vm, self));
-  TRY(vm.charge(items->size()));
   if (range.step == 1) {
     TRY(resize_gap(vm, self, static_cast<size_t>(range.start), range.count, items->size()));
-  } else if (items->size() != range.count) {
+    std::ranges::copy(items->bytes(), self.at(static_cast<size_t>(range.start)));
+    return {};
+  }
+  if (items->size() != range.count) {
     return vm.raise(Exc::ValueError,
                     "attempt to assign array of size {} to extended slice of size {}",
                     items->size(), range.count);
   }
   for (size_t i = 0; i < items->size(); ++i) {
+    TRY(vm.charge());
     std::memcpy(self.at(nth(range, i)), items->at(i), self.type().size);
   }
   return {};
@@ -319,14 +322,18 @@ Result<Value> array_pop(Vm& vm, Array& self, int64_t index) {
 }
 
 Status array_swap_bytes(Vm& vm, Array& self) {
-  TRY(vm.charge(self.size()));
-  for (size_t i = 0; i < self.size(); ++i) std::reverse(self.at(i), self.at(i + 1));
+  for (size_t i = 0, size = self.size(); i < size; ++i) {
+    TRY(vm.charge());
+    std::reverse(self.at(i), self.at(i + 1));
+  }
   return {};
 }
 
 Status array_reverse(Vm& vm, Array& self) {
-  TRY(array_swap_bytes(vm, self));
-  std::ranges::reverse(self.data);
+  for (size_t i = 0, size = self.size(); i < size / 2; ++i) {
+    TRY(vm.charge());
+    std::swap_ranges(self.at(i), self.at(i + 1), self.at(size - 1 - i));
+  }
   return {};
 }
 

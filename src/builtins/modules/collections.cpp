@@ -126,28 +126,14 @@ int count_of_missing(Vm&, Value, Value) { return 0; }
 
 // --- OrderedDict ---
 
-// A Dict grows only at its end, so this rebuilds it.
-Status move_to_front(Vm& vm, Dict& self, const Dict::Entry& moved) {
-  Dict* rebuilt = TRY(Dict::make(vm, self.size()));
-  TRY(rebuilt->add(vm, {moved.key, moved.hash}, moved.value));
-  for (const Dict::Entry& entry : self) {
-    if (&entry != &moved) TRY(rebuilt->add(vm, {entry.key, entry.hash}, entry.value));
-  }
-  TRY(self.clear(vm));
-  Object header = self;
-  self = *rebuilt;
-  static_cast<Object&>(self) = header;
-  return {};
-}
-
 Status move_to_end(Vm& vm, Dict& self, Value key, bool last) {
   HashedKey hashed = TRY(hash_key(vm, self, key));
   // With room made first, the entry cannot be lost between its removal and its return.
   TRY(self.reserve(vm, 1));
   Dict::Entry* entry = TRY(self.find(vm, hashed));
   if (entry == nullptr) return vm.raise_key_error(hashed.key, &self);
-  if (entry == (last ? &self.entries().back() : &*self.begin())) return {};
-  if (!last) return move_to_front(vm, self, *entry);
+  if (entry == (last ? &self.entries().back() : &self.front())) return {};
+  if (!last) return self.move_to_front(vm, {entry->key, entry->hash, true});
   Dict::Entry moved = *entry;
   TRY(self.remove(vm, *entry));
   return self.add(vm, {moved.key, moved.hash}, moved.value);
@@ -155,7 +141,7 @@ Status move_to_end(Vm& vm, Dict& self, Value key, bool last) {
 
 Result<Tuple*> pop_end(Vm& vm, Dict& self, bool last) {
   if (self.empty()) return vm.raise(Exc::KeyError, "dictionary is empty");
-  Dict::Entry& entry = last ? self.entries().back() : *self.begin();
+  Dict::Entry& entry = last ? self.entries().back() : self.front();
   Tuple* item = TRY(Tuple::of(vm, {entry.key, entry.value}));
   TRY(self.remove(vm, entry));
   return item;

@@ -1,7 +1,6 @@
 """Shallow and deep copies of any object."""
 
 from _classes import MethodType
-from _core import MISSING
 from _plain_data import deep_copy
 
 __all__ = ["Error", "copy", "deepcopy", "replace"]
@@ -84,9 +83,8 @@ def _deep_copy_slowly(original: object) -> object:
 def _copy_tuple(original: tuple, memo: dict) -> tuple:
     items = [deepcopy(item, memo) for item in original]
     # A tuple that an item leads back to has been copied on the way.
-    known = memo.get(id(original), MISSING)
-    if known is not MISSING:
-        return known
+    if id(original) in memo:
+        return memo[id(original)]
     for item, before in zip(items, original):
         if item is not before:
             return tuple(items)

@@ -201,7 +201,7 @@ Result<Value> remember(Vm& vm, Cache& self, Value key, Value result) {
   HashedKey hashed = TRY(hash_key(vm, results, key));
   if (TRY(results.find(vm, hashed)) != nullptr) return result;
   if (static_cast<int64_t>(results.size()) == self.capacity) {
-    TRY(results.remove(vm, *results.begin()));
+    TRY(results.remove(vm, results.front()));
   }
   TRY(results.add(vm, hashed, result));
   return result;

@@ -68,6 +68,7 @@ Result<double> logarithm(Vm& vm, Value number) {
   if (view.negative || view.limbs.empty())
     return vm.raise(Exc::ValueError, "expected a positive input");
   if (double small = natural::to_double(view.limbs); std::isfinite(small)) return kLogarithm(small);
+  TRY(vm.charge_bytes(view.limbs.size_bytes()));
   auto length = static_cast<int64_t>(natural::bit_length(view.limbs));
   return kLogarithm(natural::to_double(view.limbs, -length)) +
          kLogarithm(2) * static_cast<double>(length);

@@ -71,6 +71,7 @@ Result<Value> math_factorial(Vm& vm, Integer n) {
 
 // Whether `k` items can be taken from `n`.
 Result<bool> can_choose(Vm& vm, Value n, Value k) {
+  TRY(vm.charge_bytes(IntView(k).limbs.size_bytes()));
   if (!integer::is_negative(n) && !integer::is_negative(k)) return integer::compare(k, n) <= 0;
   return vm.raise(Exc::ValueError, "{} must be a non-negative integer",
                   integer::is_negative(n) ? "n" : "k");

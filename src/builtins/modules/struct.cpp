@@ -71,7 +71,7 @@ template <class Visit>
 Result<Extent> read_format(Vm& vm, Format format, Visit visit) {
   constexpr uint64_t kLargest = SIZE_MAX / 32;
   std::string_view text = format.text;
-  TRY(vm.charge(text.size()));
+  TRY(vm.charge_bytes(text.size()));
   if (is_among('\0', text)) return vm.raise(kError, "embedded null character");
   char mode = '@';
   size_t at = 0;
@@ -79,10 +79,12 @@ Result<Extent> read_format(Vm& vm, Format format, Visit visit) {
   ByteOrder order = mode == '>' || mode == '!' ? ByteOrder::Big : ByteOrder::Little;
   Extent extent;
   for (; at < text.size(); ++at) {
+    TRY(vm.charge(2));
     if (is_among(text[at], " \t\n\r\f\v")) continue;
     uint64_t count = 0;
     size_t start = at;
     for (; at < text.size() && ascii::is_digit(text[at]); ++at) {
+      TRY(vm.charge());
       count = count * 10 + static_cast<uint64_t>(text[at] - '0');
       if (count > kLargest) return vm.raise(kError, "total struct size too long");
     }

@@ -1,12 +1,13 @@
 // type.__new__: from a name, bases and a namespace to a class.
 #include "builtins/types/classes.h"
+#include "support/scan.h"
 #include "support/unicode.h"
 #include "support/utf8.h"
 
 namespace cloche {
 namespace {
 
-// Searching an mro is not metered, so its length is bounded.
+// Every class holds its whole mro, so a longer chain of them would take quadratic memory.
 constexpr size_t kLongestMro = 2000;
 
 // The C3 merge of the bases' mros and the bases themselves.
@@ -132,9 +133,9 @@ bool is_identifier(std::string_view text) {
 // `name` as the body of `owner` would spell it: __x becomes _Owner__x.
 Result<Str*> mangle(Vm& vm, const Type& owner, Str& name) {
   std::string_view prefix = owner.name->view();
-  size_t start = prefix.find_first_not_of('_');
-  if (!name.view().starts_with("__") || name.view().ends_with("__") || start == prefix.npos)
-    return &name;
+  if (!name.view().starts_with("__") || name.view().ends_with("__")) return &name;
+  size_t start = TRY(skip_while(vm.meter(), prefix, 0, [](char byte) { return byte == '_'; }));
+  if (start == prefix.size()) return &name;
   return vm.format_message("_{}{}", {prefix.substr(start), name});
 }
 
@@ -240,6 +241,7 @@ Result<Type*> best_base(Vm& vm, const Tuple& bases) {
 
 Outcome make_class(Vm& vm, Type& metatype, Str& name, Tuple& given_bases, const Dict& attributes,
                    const Dict* keywords) {
+  TRY(vm.charge_bytes(name.size));
   if (name.view().find('\0') != std::string_view::npos)
     return vm.raise(Exc::ValueError, "type name must not contain null characters");
   Tuple& bases =

@@ -22,7 +22,7 @@ Outcome float_new(Vm& vm, Value source) {
     if (has_index(vm, source)) return make_float(vm, TRY(to_double(vm, source)));
   }
   std::string_view text;
-  if (!get_number_text(source, text)) {
+  if (!get_number_text(vm, source, text)) {
     return vm.raise(Exc::TypeError, "float() argument must be a string or a real number, not '{}'",
                     vm.type_of(source));
   }

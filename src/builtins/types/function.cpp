@@ -42,9 +42,22 @@ Status set_typed_detail(Vm& vm, Function& self, Value value) {
   return vm.raise(Exc::TypeError, "{} must be set to a {}", kName.view(), kExpected.view());
 }
 
-template <auto kField>
-Value get_defaults(Vm&, const Function& self) {
-  return or_none(self.*kField);
+// Scripts must never hold MISSING, which library functions have as a default. They see `...`.
+Value shown(Value fallback) { return fallback.is_missing() ? Value::ellipsis() : fallback; }
+
+Result<Value> get_defaults(Vm& vm, const Function& self) {
+  if (self.defaults == nullptr || !self.code->is_library) return or_none(self.defaults);
+  Tuple* copy = TRY(Tuple::make(vm, self.defaults->items()));
+  for (Value& fallback : copy->items()) fallback = shown(fallback);
+  return copy;
+}
+
+Result<Value> get_keyword_defaults(Vm& vm, const Function& self) {
+  if (self.keyword_defaults == nullptr || !self.code->is_library)
+    return or_none(self.keyword_defaults);
+  Dict* copy = TRY(self.keyword_defaults->copy(vm));
+  for (Dict::Entry& entry : *copy) entry.value = shown(entry.value);
+  return copy;
 }
 
 template <class T, T* Function::* kField, Literal kComplaint>
@@ -129,10 +142,10 @@ constexpr Member kFunctionMembers[] = {
     setter<set_detail<"__module__">>("__module__"),
     getter<get_type_parameters>("__type_params__"),
     setter<set_typed_detail<"__type_params__", Tuple, "tuple">>("__type_params__"),
-    getter<get_defaults<&Function::defaults>>("__defaults__"),
+    getter<get_defaults>("__defaults__"),
     setter<set_defaults<Tuple, &Function::defaults, "__defaults__ must be set to a tuple object">>(
         "__defaults__"),
-    getter<get_defaults<&Function::keyword_defaults>>("__kwdefaults__"),
+    getter<get_keyword_defaults>("__kwdefaults__"),
     setter<set_defaults<Dict, &Function::keyword_defaults,
                         "__kwdefaults__ must be set to a dict object">>("__kwdefaults__"),
     getter<get_annotations>("__annotations__"),

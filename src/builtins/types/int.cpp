@@ -38,7 +38,7 @@ Outcome int_from_object(Vm& vm, Value source) {
     if (has_index(vm, source)) return to_index(vm, source);
   }
   std::string_view text;
-  if (get_number_text(source, text)) return int_from_text(vm, source, text, 10);
+  if (get_number_text(vm, source, text)) return int_from_text(vm, source, text, 10);
   return vm.raise(Exc::TypeError,
                   "int() argument must be a string, a bytes-like object or a real number, not '{}'",
                   vm.type_of(source));
@@ -52,7 +52,7 @@ Outcome int_new(Vm& vm, Value source, Value base_argument) {
     return vm.raise(Exc::ValueError, "int() base must be >= 2 and <= 36, or 0");
   }
   std::string_view text;
-  if (get_number_text(source, text)) return int_from_text(vm, source, text, base);
+  if (get_number_text(vm, source, text)) return int_from_text(vm, source, text, base);
   return vm.raise(Exc::TypeError, "int() can't convert non-string with explicit base");
 }
 

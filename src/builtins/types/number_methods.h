@@ -37,7 +37,7 @@ Result<std::string_view> ascii_number_text(std::string_view text, Text& scratch)
 // `text` without its underscores, or nothing when one is not between two digits.
 Result<std::string_view> without_underscores(std::string_view text, Text& scratch);
 // The text of a str or bytes-like value for int() or float(); false for any other value.
-bool get_number_text(Value value, std::string_view& text);
+bool get_number_text(Vm& vm, Value value, std::string_view& text);
 // How to write the digits of a float for `spec`. With no type in it they look like repr()'s.
 Result<float_text::Style> float_style(Vm& vm, const FormatSpec& spec, std::string_view type_name);
 Failure raise_unknown_format_code(Vm& vm, char32_t code, std::string_view type_name);

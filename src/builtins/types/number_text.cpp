@@ -98,12 +98,13 @@ Status set_int_max_str_digits(Vm& vm, int64_t limit) {
   return TRY(vm.overlay(vm.type(CoreType::Int)))->set(vm, kDigitLimitKey, Value::small_int(limit));
 }
 
-bool get_number_text(Value value, std::string_view& text) {
+bool get_number_text(Vm& vm, Value value, std::string_view& text) {
   if (const Str* string = unwrap(value).as<Str>()) {
     text = string->view();
     return true;
   }
   if (!get_bytes(value, text)) return false;
+  vm.meter().spend(text.size() / Meter::kBytesPerStep);
   // Bytes beyond ASCII are never part of a number, and must not be read as UTF-8.
   if (!utf8::is_ascii(text)) text = {};
   return true;

@@ -115,8 +115,8 @@ def _stored_attribute(instance: object, name: str) -> object:
         found = lookup(instance, name)
     else:
         try:
-            found = object.__getattribute__(instance, "__dict__").get(name, MISSING)
-        except AttributeError:
+            found = object.__getattribute__(instance, "__dict__")[name]
+        except AttributeError, KeyError:
             found = MISSING
     return lookup(type(instance), name) if found is MISSING else found
 

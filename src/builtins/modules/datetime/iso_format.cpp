@@ -3,6 +3,7 @@
 
 #include "builtins/modules/datetime/text.h"
 #include "support/ascii.h"
+#include "support/scan.h"
 #include "support/utf8.h"
 
 namespace cloche::dates {
@@ -83,7 +84,7 @@ bool read_clock(std::string_view rest, bool zone_follows, ClockParts& parts) {
   size_t count = rest.size() < 6 ? rest.size() : 6;
   if (!read_digits(rest, count, parts.microsecond)) return false;
   for (; count < 6; ++count) parts.microsecond *= 10;
-  return zone_follows || rest.find_first_not_of("0123456789") == std::string_view::npos;
+  return zone_follows || ascii::count_digits(rest) == rest.size();
 }
 
 // Where the date ends in a datetime. Any character may come next, even a digit, which leaves the
@@ -125,8 +126,9 @@ class IsoParser {
 
   // Sets the zone. The clock's ranges are checked later, after the date's.
   Result<ClockParts> time(std::string_view rest, Reading& reading) {
-    size_t zone_start = rest.find_first_of("Z+-");
-    bool has_zone = zone_start != std::string_view::npos;
+    auto is_of_clock = [](char byte) { return byte != 'Z' && byte != '+' && byte != '-'; };
+    size_t zone_start = TRY(skip_while(vm_.meter(), rest, 0, is_of_clock));
+    bool has_zone = zone_start < rest.size();
     ClockParts parts;
     if (!read_clock(rest.substr(0, zone_start), has_zone, parts)) return invalid();
     if (has_zone) reading.zone = TRY(zone(rest.substr(zone_start)));

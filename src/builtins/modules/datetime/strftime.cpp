@@ -16,7 +16,7 @@ struct Directive {
   bool is_plain() const { return source.size() == 2; }
 };
 
-Directive read_directive(std::string_view format) {
+Result<Directive> read_directive(Vm& vm, std::string_view format) {
   constexpr size_t kWidest = 1 << 16;
   Directive directive;
   size_t at = 1;
@@ -26,11 +26,13 @@ Directive read_directive(std::string_view format) {
   // Most directives are one letter, and are spared the searches.
   if (at < format.size() && (format[at] < 'a' || format[at] > 'z')) {
     for (; next_is("-_0^#"); ++at) {
+      TRY(vm.charge());
       directive.upper |= format[at] == '^';
       directive.swap_case |= format[at] == '#';
       if (next_is("-_0")) directive.padding = format[at];
     }
     for (; next_is("0123456789"); ++at) {
+      TRY(vm.charge());
       directive.width = directive.width * 10 + static_cast<size_t>(format[at] - '0');
       if (directive.width > kWidest) directive.width = kWidest;
     }
@@ -88,7 +90,7 @@ class Formatter {
         format.remove_prefix(3);
         continue;
       }
-      Directive directive = read_directive(format);
+      Directive directive = TRY(read_directive(vm_, format));
       TRY(vm_.charge(directive.source.size() + directive.width));
       TRY(write(directive));
       format.remove_prefix(directive.source.size());

@@ -1,7 +1,9 @@
 // strptime(). A format becomes a list of tokens, which are matched with backtracking, since "%H%M"
 // must read "930". No directive may come twice, and that bounds the depth of the search.
 #include "builtins/modules/datetime/text.h"
+#include "builtins/types/strings/characters.h"
 #include "support/ascii.h"
+#include "support/scan.h"
 #include "support/unicode.h"
 #include "support/utf8.h"
 
@@ -112,10 +114,8 @@ int microseconds_in(std::string_view fraction) {
 }
 
 // The size in bytes of the white space at the front.
-size_t count_space(std::string_view text) {
-  size_t size = 0;
-  for (size_t at = 0; at < text.size() && unicode::is_space(utf8::next(text, at));) size = at;
-  return size;
+Result<size_t> count_space(Vm& vm, std::string_view text) {
+  return skip_forwards(vm.meter(), {text, Alphabet::Unicode}, 0, unicode::kSpace);
 }
 
 bool starts_with_any_case(std::string_view text, std::string_view word) {
@@ -167,7 +167,7 @@ class Parser {
 
   Status compile(std::string_view format) {
     while (!format.empty()) {
-      size_t size = count_space(format);
+      size_t size = TRY(count_space(vm_, format));
       if (size > 0) {
         TRY(tokens_.push({Token::kSpace}));
       } else if (format[0] == '%') {
@@ -186,9 +186,14 @@ class Parser {
   Result<size_t> compile_directive(std::string_view format) {
     size_t at = 1;
     if (at < format.size() && (format[at] < 'A' || format[at] == '_' || format[at] == '^')) {
-      at = format.find_first_not_of("0123456789", format.find_first_not_of("-_0^#", at));
+      auto is_flag = [](char byte) {
+        return ascii::is_one_of(static_cast<uint8_t>(byte), "-_0^#");
+      };
+      at = TRY(skip_while(vm_.meter(), format, at, is_flag));
+      at =
+          TRY(skip_while(vm_.meter(), format, at, [](char byte) { return ascii::is_digit(byte); }));
     }
-    if (at >= format.size() || count_space(format.substr(at)) > 0) {
+    if (at >= format.size() || TRY(count_space(vm_, format.substr(at))) > 0) {
       return vm_.raise(Exc::ValueError, "stray % in format '{}'", format_);
     }
     char letter = format[at];
@@ -220,7 +225,7 @@ class Parser {
       Token& token = tokens_[index];
       size_t size = token.text.size();
       if (token.letter == Token::kSpace) {
-        size = count_space(rest);
+        size = TRY(count_space(vm_, rest));
         if (size == 0) return false;
       } else if (token.letter != Token::kLiteral) {
         return match_directive(index, rest);

@@ -153,6 +153,7 @@ Result<Number> Calculation::add(const Number& left, const Number& right) {
   if (high.negative == low.negative) {
     return fit({TRY(integer::add(vm_, aligned, low.coefficient)), low.exponent, low.negative});
   }
+  if (!aligned.is_small_int()) TRY(vm_.charge_bytes(IntView(aligned).limbs.size_bytes()));
   int order = integer::compare(aligned, low.coefficient);
   if (order == 0) return fit(Number::zero(rounding == Rounding::Floor, low.exponent));
   if (order < 0) std::swap(aligned, low.coefficient);

@@ -80,6 +80,7 @@ class Survey {
         TRY(reach(entry.value));
       }
     } else if (const AnySet* set = value.as<AnySet>()) {
+      TRY(vm_.charge(set->table.size() - set->size()));
       for (const AnySet::Entry& entry : set->table) TRY(reach(entry.key));
     } else if (value.is<List>() || value.is<Tuple>()) {
       for (Value item : items_of(value)) TRY(reach(item));

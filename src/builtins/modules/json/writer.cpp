@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "builtins/modules/json/json.h"
+#include "builtins/types/containers.h"
 #include "builtins/types/sorting.h"
 #include "support/escape.h"
 #include "support/float_text.h"
@@ -219,10 +220,15 @@ class Printer {
   }
 
   [[gnu::always_inline]] Status write_layout(const Str& text, size_t times = 1) {
+    constexpr size_t kLongestByLoop = 256;
     size_t size = text.size;
     size_t bytes = times == 1 ? size : TRY(vm_.meter().multiply(size, times));
     vm_.meter().spend(bytes / 2);
     char* to = TRY(out_.extend(bytes));
+    if (bytes > kLongestByLoop) [[unlikely]] {
+      fill_repeating({to, bytes}, text.view());
+      return {};
+    }
     // Nearly always a byte or two, for which a call of memcpy costs more than a loop.
     for (size_t done = 0, from = 0; done < bytes; ++done) {
       to[done] = text.data[from];

@@ -92,6 +92,7 @@ Result<const regex::Regex*> compiled(Vm& vm, const Pattern& pattern) {
   if (chars == nullptr) {
     return vm.raise(Exc::TypeError, "first argument must be string or compiled pattern");
   }
+  if (chars->known_hash == 0) TRY(vm.charge_bytes(chars->size));
   regex::Cache* cache = TRY(vm.extension<regex::Cache>());
   regex::Fault fault(vm.meter());
   Result<const regex::Regex*> regex =
