@@ -1,0 +1,6 @@
+# expect: RecursionError
+# Each class inherits the last.
+Base = object
+while True:
+    class Base(Base):
+        pass

@@ -1,0 +1,4 @@
+# expect: RecursionError
+# Source that evaluates itself.
+text = 'eval(text)'
+eval(text)

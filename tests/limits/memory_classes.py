@@ -1,0 +1,5 @@
+# expect: memory
+# Classes are kept.
+keep = []
+while True:
+    keep.append(type('A', (), {}))

@@ -1,0 +1,3 @@
+# expect: memory
+# An int of a terabit.
+1 << 10**12

@@ -1,0 +1,3 @@
+# expect: time
+# A sentinel that never comes.
+all(iter(object, None))
