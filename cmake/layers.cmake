@@ -28,7 +28,8 @@ add_custom_command(OUTPUT ${embedded_sources}
   VERBATIM)
 target_sources(cloche_builtins PRIVATE ${embedded_sources})
 
-cloche_layer(embed cloche_builtins)
+cloche_layer(snapshot cloche_builtins)
+cloche_layer(embed cloche_snapshot)
 target_include_directories(cloche_embed PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
 target_compile_features(cloche_embed INTERFACE cxx_std_20)
 add_library(cloche::cloche ALIAS cloche_embed)

@@ -18,6 +18,9 @@ target_link_libraries(language_tests PRIVATE cloche::cloche)
 add_test(NAME language COMMAND language_tests ${CMAKE_CURRENT_SOURCE_DIR}/language)
 add_test(NAME language_collecting_always
   COMMAND language_tests --collect-always ${CMAKE_CURRENT_SOURCE_DIR}/language)
+foreach(mode dumping forking)
+  add_test(NAME language_${mode} COMMAND language_tests --${mode} ${CMAKE_CURRENT_SOURCE_DIR}/language)
+endforeach()
 add_test(NAME language_in_parallel
   COMMAND language_tests --in-parallel ${CMAKE_CURRENT_SOURCE_DIR}/language)
 

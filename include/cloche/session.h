@@ -96,6 +96,8 @@ struct LoadOptions {
   std::span<const ToolSpec> tools = {};
   // With a key, only a snapshot that was dumped with the same key is loaded.
   std::optional<std::string_view> key = {};
+  // Handles keep their numbers instead of being dropped. Only for bytes that this host can trust.
+  bool keep_handles = false;
 };
 
 struct Loaded;
@@ -197,6 +199,8 @@ class Session {
   std::optional<Session> fork(Host& host) const;
 
  private:
+  friend class cloche::Sandbox;
+
   std::unique_ptr<Sandbox> sandbox_;
 };
 

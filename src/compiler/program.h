@@ -41,12 +41,16 @@ struct Handler {
   uint32_t end;
   uint32_t target;
   uint32_t depth;
+
+  void fields(auto& visit) { visit(start, end, target, depth); }
 };
 
 // Instructions from `start` up to the next run's come from `line`.
 struct LineRun {
   uint32_t start;
   uint32_t line;
+
+  void fields(auto& visit) { visit(start, line); }
 };
 
 enum class CodeKind : uint8_t {
@@ -75,6 +79,11 @@ struct CodeShape {
   uint32_t keyword_only = 0;
   uint32_t max_stack = 0;  // the deepest operand stack
   uint32_t first_line = 0;
+
+  void fields(auto& visit) {
+    visit(kind, scope, has_star_args, has_star_keywords, positional_only, positional, keyword_only,
+          max_stack, first_line);
+  }
 };
 
 // A function, lambda, generator expression, class body or top level.

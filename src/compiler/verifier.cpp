@@ -74,8 +74,8 @@ Fault check_shape(const CodeOutline& code) {
 // Handlers and all jumps but Loop lead forward, so one pass in order reaches everything.
 class Walk {
  public:
-  Walk(const CodeOutline& code, StackDepths& depths)
-      : code_(code), depths_(depths), handlers_(code.handlers) {}
+  Walk(const CodeOutline& code, StackDepths& depths, std::span<bool> is_site_taken)
+      : code_(code), depths_(depths), handlers_(code.handlers), is_site_taken_(is_site_taken) {}
 
   Fault step(uint32_t position) {
     Op op = op_of(code_.instructions[position]);
@@ -83,6 +83,8 @@ class Walk {
     if (static_cast<size_t>(op) >= std::size(kOpcodeRows)) return "unknown opcode";
     if (!is_valid_operand(code_, position, op, argument)) return "operand out of range";
     if (Fault fault = check_suspension(op); !fault.empty()) return fault;
+    if (row_of(op).operand == Operand::Site && std::exchange(is_site_taken_[argument], true))
+      return "two instructions share a site";
     uint32_t depth = depths_[position];
     if (depth == kUnreachable) return {};
 
@@ -131,6 +133,7 @@ class Walk {
   const CodeOutline& code_;
   StackDepths& depths_;
   std::span<const Handler> handlers_;
+  std::span<bool> is_site_taken_;
   bool is_generator_made_ = false;
 };
 
@@ -169,7 +172,9 @@ Result<Fault> verify(const CodeOutline& code, StackDepths& depths) {
   depths.clear();
   TRY(depths.append(code.instructions.size(), kUnreachable));
   depths[0] = 0;
-  Walk walk(code, depths);
+  Vec<bool, 64> is_site_taken(depths.meter());
+  TRY(is_site_taken.append(code.sites, false));
+  Walk walk(code, depths, is_site_taken.span());
   for (uint32_t position = 0; position < code.instructions.size(); ++position) {
     TRY(depths.meter().charge());
     if (Fault fault = walk.step(position); !fault.empty()) return fault;

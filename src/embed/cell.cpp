@@ -1,27 +1,18 @@
 // The life of one cell, from its source to its value, error or stop.
 #include "builtins/library.h"
+#include "builtins/modules/host/keeping.h"
 #include "builtins/modules/host/survey.h"
 #include "compiler/compiler.h"
 #include "embed/sandbox.h"
 
 namespace cloche {
 
-namespace {
-
 using api::Progress;
 
-// Far off, and small enough to add to a clock's reading.
-constexpr int64_t kForever = int64_t{1} << 62;
-// Describing an error is not the script's own work, so a tight `steps` limit must leave room for
-// it.
-constexpr uint64_t kStepsToReport = 10'000'000;
-
-int64_t nanoseconds(double seconds) {
+int64_t Sandbox::nanoseconds(double seconds) {
   if (!(seconds > 0)) return 0;
   return seconds < 4e9 ? static_cast<int64_t>(seconds * 1e9) : kForever;
 }
-
-}  // namespace
 
 Sandbox::Sandbox(api::Host& host, api::SessionOptions&& options)
     : host_(host), options_(std::move(options)), machine_(builtin_library(), this) {
@@ -38,15 +29,22 @@ void Sandbox::start(std::string_view source, const Program* program,
   }
   limits_ = options.limits.value_or(options_.limits);
   last_value_ = options.last_value;
-  output_left_ = limits_.output;
-  calls_left_ = limits_.tool_calls;
   value_ = {};
   forms_ = nullptr;
   report_.clear();
   stopped_by_ = Stop::None;
   usage_ = {};
   interrupted_.store(false, std::memory_order_relaxed);
-  started_ = host_.monotonic();
+  is_from_bytes_ = false;
+  apply_limits(host_.monotonic());
+  stage_ = Stage::Loaded;
+  if (!load(source, program, options.filename).ok()) exception_ = machine_.raised();
+}
+
+void Sandbox::apply_limits(int64_t started) {
+  output_left_ = limits_.output;
+  calls_left_ = limits_.tool_calls;
+  started_ = started;
   time_limit_ = nanoseconds(limits_.time);
   wall_deadline_ = started_ + nanoseconds(limits_.wall);
 
@@ -55,8 +53,6 @@ void Sandbox::start(std::string_view source, const Program* program,
   wanted_recursion_limit_ = machine_.recursion_limit;
   machine_.recursion_limit = std::min(wanted_recursion_limit_, highest);
   machine_.begin(limits_.steps, limits_.memory);
-  stage_ = Stage::Loaded;
-  if (!load(source, program, options.filename).ok()) exception_ = machine_.raised();
 }
 
 void Sandbox::start_completion(std::string_view text, const api::CellOptions& options) {
@@ -85,12 +81,13 @@ Sandbox::Next Sandbox::enter_script() {
 }
 
 Stop Sandbox::poll() {
-  if (stage_ == Stage::Idle) return Stop::None;
+  if (stage_ == Stage::Idle && !loading_until_) return Stop::None;
   int64_t now = host_.monotonic();
   api::Host::Poll wish = host_.poll(now);
   if (wish == api::Host::Poll::Interrupt || interrupted_.load(std::memory_order_relaxed)) {
     return Stop::Interrupt;
   }
+  if (loading_until_) return now >= *loading_until_ ? Stop::Time : Stop::None;
   if (paused_at_) return now >= wall_deadline_ ? Stop::Wall : Stop::None;
   if (wish == api::Host::Poll::Yield) machine_.request_pause();
   return now - started_ >= time_limit_ || now >= wall_deadline_ ? Stop::Time : Stop::None;
@@ -103,7 +100,21 @@ Progress Sandbox::advance() {
   return *next;
 }
 
+Progress Sandbox::progress() const {
+  if (stage_ == Stage::Idle) return progress_;
+  return wait_ != Wait::Nothing ? Progress::Waiting : Progress::Yielded;
+}
+
+Status Sandbox::keep_open_calls() {
+  for (const api::Call& listed : new_calls_) {
+    if (ToolCall* call = find_call(listed.id)) TRY(keep_arguments(machine_, *call));
+  }
+  return {};
+}
+
 Sandbox::Next Sandbox::resume() {
+  // It fails only for a stop, which is seen below.
+  if (open_calls() != 0) (void)keep_open_calls();
   new_calls_.clear();
   if (interrupted_.load(std::memory_order_relaxed)) (void)machine_.meter().stop(Stop::Interrupt);
   if (paused_at_) {
@@ -226,13 +237,17 @@ Status Sandbox::deliver_calls() {
   for (; delivered_ < calls_.size(); ++delivered_) {
     ToolCall* call = calls_[delivered_];
     if (call == nullptr) continue;
-    const Value arguments[] = {std::exchange(call->arguments, nullptr),
-                               std::exchange(call->keywords, nullptr)};
-    if (!call->surveyed) TRY(survey(machine_, arguments, forms_));
-    TRY(new_calls_.push({call->id, call->tool->index, call->tool->name->view(),
-                         handle(arguments[0]), handle(arguments[1]), call->line}));
+    call->forms = forms_;
+    TRY(list_call(*call));
   }
   return {};
+}
+
+Status Sandbox::list_call(ToolCall& call) {
+  const Value arguments[] = {call.arguments, call.keywords};
+  if (!call.surveyed) TRY(survey(machine_, arguments, forms_));
+  return new_calls_.push({call.id, call.tool->index, call.tool->name->view(), handle(arguments[0]),
+                          handle(arguments[1]), call.line});
 }
 
 Progress Sandbox::pause(Progress progress) {

@@ -77,6 +77,7 @@ Status Sandbox::add_tool(std::string_view name, api::ToolKind kind) {
   size_t dot = name.rfind('.');
   Str* last_part = dot == name.npos ? tool->name : TRY(make_str(name.substr(dot + 1)));
   TRY(TRY(namespace_for(name))->set(machine_, last_part, tool));
+  TRY(tools_.push(machine_, tool));
   ++tool_count_;
   return {};
 }
@@ -93,6 +94,9 @@ Type* Sandbox::find_error(std::string_view name) {
 Status Sandbox::add_error(std::string_view name, std::string_view base_name) {
   Type* base = find_error(base_name);
   if (base == nullptr) return Failure{};
+  if (const Type* known = find_in(errors_, name).as<Type>();
+      known != nullptr && known->bases->at(0) == base)
+    return {};
   Str* text = TRY(make_str(name));
   Dict* dict = TRY(Dict::make(machine_));
   TRY(dict->set(machine_, "__module__"_s, "__main__"_s));

@@ -21,6 +21,7 @@ class Report {
   // said.
   void describe_error(Vm& vm, Instance& exception, Value parts);
   void describe_clean_exit() { error_.exit_code = 0; }
+  void set_hint(std::string_view hint) { error_.hint = hint_ = hint; }
   void describe_value(Value value);
   void describe_unawaited(const Str& tool, uint32_t line);
   void describe_stop(Stop stop, const api::Limits& limits, const FrameView& frame);

@@ -70,10 +70,7 @@ bool Sandbox::allows_module(std::string_view name) {
   return false;
 }
 
-void Sandbox::trace(Tracer& visit) {
-  visit(globals_, namespaces_, errors_, top_level_, to_complete_, value_, exception_, report_);
-  trace_calls(visit);
-}
+void Sandbox::trace(Tracer& visit) { fields(visit); }
 
 int64_t Sandbox::now() {
   if (!options_.now) return host_.now();
@@ -95,7 +92,7 @@ Result<Value> Sandbox::time_zone(std::string_view name) {
 }
 
 Result<Str*> Sandbox::describe(const Tool& tool) {
-  std::string text = host_.describe_tool(tool.index);
+  std::string text = tool.index != Tool::kAbsent ? host_.describe_tool(tool.index) : "";
   text.resize(utf8::valid_prefix(text, utf8::Surrogates::Allowed));
   return Str::make(machine_, text);
 }

@@ -19,7 +19,7 @@ api::Problem to_problem(const Tuple& row) {
 
 std::vector<api::Problem> Sandbox::review(api::Scrutiny scrutiny, api::CallChecker* checker) {
   std::vector<api::Problem> problems;
-  if (!is_ready_to_run()) return problems;
+  if (!is_ready_to_run() || is_from_bytes_) return problems;
   Doubts doubts(machine_);
   const Code& code = *top_level_->code;
   bool is_done =

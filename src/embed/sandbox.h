@@ -10,11 +10,19 @@
 
 namespace cloche {
 
+namespace snapshot {
+enum class Purpose : uint8_t;
+class Reader;
+struct Shell;
+class Writer;
+}  // namespace snapshot
+
 class Sandbox final : public Exchange {
  public:
   Sandbox(api::Host& host, api::SessionOptions&& options);
 
   Machine& machine() { return machine_; }
+  const api::SessionOptions& options() const { return options_; }
   const Dict* forms() const { return forms_; }
   api::Value handle(Value value) { return {this, value.bits()}; }
   api::Value handle(Result<Value> made) { return handle(made.ok() ? made.take() : Value()); }
@@ -43,6 +51,7 @@ class Sandbox final : public Exchange {
   void start(std::string_view source, const Program* program, const api::CellOptions& options);
   void start_completion(std::string_view text, const api::CellOptions& options);
   api::Progress advance();
+  api::Progress progress() const;
   void finish();
   void stop_clocks();
   void restart_clocks();
@@ -66,8 +75,20 @@ class Sandbox final : public Exchange {
   std::vector<api::Problem> review(api::Scrutiny scrutiny, api::CallChecker* checker);
   void refuse(std::span<const api::Problem> problems);
 
+  // --- snapshots.cpp ---
+
+  api::Dumped dump(const api::DumpOptions& options);
+  // These two are for a new sandbox, which after a failure is good only for destroying.
+  std::optional<api::SnapshotError> load_graph(std::string_view graph,
+                                               const api::LoadOptions& options);
+  bool copy_from(Sandbox& original);
+
   // For tests: sandboxes made from now on collect at every safe point.
   static inline bool collect_always = false;
+  // For tests: the next advance() yields after this many safe points, if nothing comes sooner.
+  static void yield_after(api::Session& session, uint64_t safe_points) {
+    session.sandbox_->machine_.pause_after(safe_points);
+  }
 
  private:
   // What the machine is running. Each stage but the script is entered only where it is needed.
@@ -83,6 +104,22 @@ class Sandbox final : public Exchange {
   };
   // Nothing means that the machine has more to run.
   using Next = std::optional<api::Progress>;
+  struct Standing;
+
+  // Far off, and small enough to add to a clock's reading.
+  static constexpr int64_t kForever = int64_t{1} << 62;
+  // Describing an error is not the script's own work, so a tight `steps` limit must leave room for
+  // it.
+  static constexpr uint64_t kStepsToReport = 10'000'000;
+
+  static int64_t nanoseconds(double seconds);
+
+  void fields(auto& visit) {
+    Exchange::fields(visit);
+    visit(maybe(globals_), maybe(namespaces_), maybe(errors_), tools_, slept_, stage_, last_value_,
+          maybe(top_level_), maybe(to_complete_), maybe(value_), maybe(exception_),
+          cached(report_));
+  }
 
   // --- requests.cpp ---
 
@@ -115,10 +152,26 @@ class Sandbox final : public Exchange {
   Next deliver_value();
   Next wait_for_host();
   Status deliver_calls();
+  Status list_call(ToolCall& call);
+  Status keep_open_calls();
+  void apply_limits(int64_t started);
   api::Progress pause(api::Progress progress);
   api::Progress end_stopped();
   void record_usage();
   api::Progress end(api::Progress progress);
+
+  bool has_unreported_stop() {
+    return stage_ != Stage::Idle && machine_.meter().stopped() != Stop::None;
+  }
+  Standing standing();
+  Status write_to(snapshot::Writer& writer);
+  Status name_holders(std::vector<std::string>& names);
+  bool is_sound(const snapshot::MachineImage& image) const;
+  Status read_from(snapshot::Reader& reader, snapshot::Purpose purpose, Standing& standing);
+  Status match_tools(std::span<const api::ToolSpec> tools, std::span<const snapshot::Shell> loaded);
+  Status list_open_calls();
+  void take_up(const Standing& standing);
+  api::SnapshotError explain(const snapshot::Reader& reader);
 
   api::Host& host_;
   api::SessionOptions options_;
@@ -126,10 +179,12 @@ class Sandbox final : public Exchange {
   Dict* globals_ = nullptr;
   Dict* namespaces_ = nullptr;
   Dict* errors_ = nullptr;
+  Buffer<Tool*> tools_;  // all that were ever added, also by the hosts before this one
   uint32_t tool_count_ = 0;
   int64_t slept_ = 0;    // what a pinned clock has moved by
   int64_t skipped_ = 0;  // how long the clocks have been stopped for in all
   std::atomic<bool> interrupted_ = false;
+  std::optional<int64_t> loading_until_;  // a deadline, while a snapshot is being read
 
   Stage stage_ = Stage::Idle;
   api::Progress progress_ = api::Progress::Finished;
@@ -147,6 +202,7 @@ class Sandbox final : public Exchange {
   Vec<api::Call, 1> new_calls_{machine_.meter()};
 
   Function* top_level_ = nullptr;
+  bool is_from_bytes_ = false;  // so the cell's code need not be as the compiler would make it
   Str* to_complete_ = nullptr;
   Value value_;
   Instance* exception_ = nullptr;

@@ -58,6 +58,8 @@ void Session::start_completion(std::string_view text, const CellOptions& options
 
 Progress Session::advance() { return sandbox_->advance(); }
 
+Progress Session::progress() const { return sandbox_->progress(); }
+
 void Session::interrupt() { sandbox_->interrupt(); }
 
 std::span<const Call> Session::calls() const { return sandbox_->calls(); }

@@ -298,6 +298,7 @@ class Walk {
   }
 
   Status judge_call(const Tool& tool, std::span<const Operand> arguments, const Tuple* keywords) {
+    if (tool.index == Tool::kAbsent) return {};
     // The host's checker is likely to be slow, and the meter reads the clock only so often.
     constexpr uint64_t kStepsPerCall = 100;
     TRY(vm_.charge(kStepsPerCall + arguments.size()));

@@ -31,7 +31,8 @@ TextForm text_form(Sandbox& sandbox, Value handle) {
     const Str* text = unwrap(form.as<Tuple>()->at(index)).as<Str>();
     return text != nullptr ? text->view() : "";
   };
-  return form.is_empty() || !form.is<Tuple>() ? TextForm{} : TextForm{part(0), part(1)};
+  if (form.is<Tuple>() && form.as<Tuple>()->size == 2) return {part(0), part(1)};
+  return {.text = sandbox.value_of(handle).is<Handle>() ? "<dropped handle>" : ""};
 }
 
 bool is_sequence(cloche::Value value) { return value.is<List>() || value.is<Tuple>(); }

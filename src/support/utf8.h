@@ -49,5 +49,13 @@ size_t length(std::string_view text);
 enum class Surrogates : bool { Refused, Allowed };
 // The size of the longest well-formed prefix.
 size_t valid_prefix(std::string_view bytes, Surrogates surrogates);
+inline bool is_valid(std::string_view bytes) {
+  return valid_prefix(bytes, Surrogates::Allowed) == bytes.size();
+}
+// Whether a code point of well-formed `text` starts at `offset`, or the text ends there.
+constexpr bool is_boundary(std::string_view text, uint64_t offset) {
+  return offset < text.size() ? !is_continuation(text[static_cast<size_t>(offset)])
+                              : offset == text.size();
+}
 
 }  // namespace cloche::utf8

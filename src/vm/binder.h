@@ -285,6 +285,11 @@ constexpr Member prelude_method(std::string_view signature, const LibraryName& f
 constexpr Member exported(const TypeSpec& type, std::string_view name = {}) {
   return {.role = Member::Role::Type, .signature = name, .type = &type};
 }
+// A type that no module has. Some table must list it, so that a snapshot can name it: by default as
+// its spec does.
+constexpr Member unexported(const TypeSpec& type, std::string_view name = {}) {
+  return {.role = Member::Role::Unexported, .signature = name, .type = &type};
+}
 // Members that another table lists.
 constexpr Member include(const Members& members) {
   return {.role = Member::Role::Include, .signature = {}, .included = &members};

@@ -36,6 +36,14 @@ Status BufferStorage::reallocate(Vm& vm, uint64_t capacity, size_t item_size) {
   return {};
 }
 
+Status BufferStorage::fill_with_zeros(Vm& vm, uint64_t count, size_t item_size) {
+  if (count == 0) return {};
+  TRY(reallocate(vm, count, item_size));
+  size_ = capacity_;
+  std::memset(data_, 0, size_ * item_size);
+  return {};
+}
+
 Status BufferStorage::grow(Vm& vm, uint64_t extra, size_t item_size) {
   uint64_t needed = TRY(vm.meter().add(size_, extra));
   uint64_t roomy = uint64_t{capacity_} + (capacity_ < 128 ? capacity_ + 3 : capacity_ / 4 + 128);

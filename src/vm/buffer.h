@@ -38,6 +38,8 @@ class BufferStorage {
   }
   // Leaves the storage to the collector.
   void clear() { *this = {}; }
+  // Gives a buffer that has no storage `count` items, all zero.
+  Status fill_with_zeros(Vm& vm, uint64_t count, size_t item_size);
 
  protected:
   Status reallocate(Vm& vm, uint64_t capacity, size_t item_size);

@@ -152,13 +152,27 @@ Status Dict::rebuild(Vm& vm, uint64_t capacity, uint32_t lead) {
 
 Result<Dict*> Dict::make(Vm& vm, size_t capacity) {
   Dict* dict = TRY(vm.make<Dict>());
-  if (capacity > kLargestUnindexed) {
-    TRY(dict->rebuild(vm, capacity));
-  } else if (capacity != 0) {
-    dict->entries_ = TRY(vm.make<Blob>(capacity * sizeof(Entry)))->data<Entry>();
-    dict->room_ = dict->capacity_ = static_cast<uint32_t>(capacity);
-  }
+  TRY(dict->prepare(vm, capacity));
   return dict;
+}
+
+Status Dict::prepare(Vm& vm, uint64_t capacity) {
+  if (capacity > kLargestUnindexed) return rebuild(vm, capacity);
+  if (capacity == 0) return {};
+  auto count = static_cast<uint32_t>(capacity);
+  entries_ = TRY(vm.make<Blob>(count * sizeof(Entry)))->data<Entry>();
+  room_ = capacity_ = count;
+  return {};
+}
+
+Status Dict::restore(Vm& vm, const Entry& entry) {
+  CLOCHE_CHECK(room_ > 0);
+  size_t collisions = entry.live() ? add_to_index(entry.hash, used_) : 0;
+  entries_[used_++] = entry;
+  --room_;
+  if (entry.live()) ++size_;
+  if (size_ == 0) ++first_;
+  return vm.charge(1 + collisions);
 }
 
 Result<Dict*> Dict::copy(Vm& vm) const {

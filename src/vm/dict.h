@@ -121,6 +121,13 @@ struct Dict : Object {
   // Adds to `keys` those whose hash is `hash`.
   Status candidates(Vm& vm, int64_t hash, Buffer<Value>& keys) const;
 
+  // How many keys can be added before the entries move and the removed ones are closed up.
+  size_t room() const { return room_; }
+  // For a loader, on a new dict: makes room, and then takes each of entries() in turn. The last
+  // must be live.
+  Status prepare(Vm& vm, uint64_t capacity);
+  Status restore(Vm& vm, const Entry& entry);
+
   void fields(auto& visit) {
     if (entries_ != nullptr) visit(Blob::holding(entries_), entries());
   }

@@ -90,7 +90,7 @@ struct Traceback : Object {
   const Code* code;
   uint32_t line;
 
-  void fields(auto& visit) { visit(next, code, line); }
+  void fields(auto& visit) { visit(maybe(next), code, line); }
 };
 
 // The engine raises without calling __init__, so attributes such as `value`, `errno` or `lineno`
@@ -110,7 +110,8 @@ struct ExceptionState : Object {
   bool suppress_context;
 
   void fields(auto& visit) {
-    visit(args, traceback, cause, context, details, hint, wanted, searched, suppress_context);
+    visit(args, maybe(traceback), maybe(cause), maybe(context), maybe(details), maybe(hint),
+          maybe(wanted), maybe(searched), suppress_context);
   }
 };
 

@@ -37,7 +37,7 @@ struct Code : Object {
   size_t frame_size() const { return local_names.size() + shape.max_stack; }
 
   void fields(auto& visit) {
-    visit(state, shape, is_library, name, qualified_name, filename, source, doc, globals,
+    visit(cached(state), shape, is_library, name, qualified_name, filename, source, doc, globals,
           instructions, constants, local_names, global_names, site_names, captures, handlers, lines,
           children);
   }
@@ -48,7 +48,7 @@ struct Cell : Object {
 
   Value value;  // empty when unbound
 
-  void fields(auto& visit) { visit(value); }
+  void fields(auto& visit) { visit(maybe(value)); }
 };
 
 struct Function : Object {
@@ -64,8 +64,13 @@ struct Function : Object {
   std::span<Value> cells() const {
     return {reinterpret_cast<Value*>(const_cast<Function*>(this) + 1), code->captures.size()};
   }
+  void fixed_fields(auto& visit) {
+    visit(code, maybe(defaults), maybe(keyword_defaults), maybe(annotations), maybe(dict),
+          maybe(details));
+  }
   void fields(auto& visit) {
-    visit(code, defaults, keyword_defaults, annotations, dict, details, cells());
+    fixed_fields(visit);
+    visit(cells());
   }
 };
 
@@ -105,9 +110,13 @@ struct Generator : Object {
   CodeKind code_kind() const { return function->code->shape.kind; }
   Value* slots() { return reinterpret_cast<Value*>(this + 1); }
 
+  void fixed_fields(auto& visit) {
+    visit(flags, state, position, saved, function, maybe(disguise), handled, cached(outer),
+          cached(code_state));
+  }
   void fields(auto& visit) {
-    visit(state, position, function, disguise, handled, outer, code_state,
-          std::span(slots(), saved));
+    fixed_fields(visit);
+    visit(maybe(std::span(slots(), saved)));
   }
 };
 

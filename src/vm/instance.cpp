@@ -6,7 +6,6 @@
 namespace cloche {
 namespace {
 
-constexpr size_t kMostAttributes = 48;
 constexpr size_t kMostChildren = 32;
 
 bool same_name(const Str& left, const Str& right) {
@@ -25,7 +24,7 @@ Result<Shape*> extended(Vm& vm, Shape& shape, const Str& name) {
     if (Dict::Entry* entry = overlay->find(name)) return entry->value.as<Shape>();
     children += overlay->size();
   }
-  if (shape.count >= kMostAttributes || children >= kMostChildren) return nullptr;
+  if (shape.count >= Shape::kMostAttributes || children >= kMostChildren) return nullptr;
   Shape* child = TRY(vm.make<Shape>());
   child->type = shape.type;
   child->parent = &shape;
@@ -46,7 +45,7 @@ bool is_slot_key(const Str& name) { return name.view().starts_with('.'); }
 
 // Adds the attributes that belong in __dict__, or else those of __slots__, oldest first.
 Status copy_attributes(Vm& vm, const Shape& shape, const Value* slots, bool slot_keys, Dict& to) {
-  const Str* names[kMostAttributes];
+  const Str* names[Shape::kMostAttributes];
   for (const Shape* at = &shape; at->count > 0; at = at->parent) names[at->count - 1] = at->name;
   for (size_t i = 0; i < shape.count; ++i) {
     if (is_slot_key(*names[i]) == slot_keys) TRY(to.set(vm, names[i], slots[i]));

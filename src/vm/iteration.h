@@ -8,7 +8,7 @@ namespace cloche {
 inline Value step(ListIterator& iterator) {
   const Buffer<Value>& items = iterator.list->items;
   if (iterator.position < items.size()) return items.data()[iterator.position++];
-  iterator.position = SIZE_MAX;
+  iterator.position = UINT32_MAX;
   return {};
 }
 

@@ -11,6 +11,7 @@ namespace cloche {
 namespace {
 
 std::recursive_mutex library_mutex;
+const ModuleSpec* latest_built = nullptr;
 
 // --- Members ---
 
@@ -66,6 +67,8 @@ class Namespace {
     switch (member.role) {
       case Member::Role::Include:
         return add(*member.included);
+      case Member::Role::Unexported:
+        return {};
       case Member::Role::Type:
         return define(member.signature.empty() ? last_part(member.type->name) : member.signature,
                       &vm_.type(*member.type));
@@ -195,7 +198,7 @@ class TableBuilder {
   void publish() {
     for (Type* type : unfinished_) {
       number_from(vm_, type->spec->name);
-      CLOCHE_CHECK(freeze(vm_, type).ok());
+      CLOCHE_CHECK(freeze(vm_, type).ok() && freeze(vm_, type->constructor).ok());
     }
     for (Type* type : unfinished_) __atomic_store_n(&type->spec->built, type, __ATOMIC_RELEASE);
     unfinished_.clear();
@@ -343,8 +346,15 @@ Result<Module*> load_module(Vm& vm, const ModuleSpec& spec) {
     // Steps must not depend on what the process has built before.
     vm.meter().poll_soon();
   }
+  spec.built_after = latest_built;
   __atomic_store_n(&spec.built, module, __ATOMIC_RELEASE);
+  latest_built = &spec;
   return module;
+}
+
+const ModuleSpec* latest_module() {
+  std::scoped_lock lock(library_mutex);
+  return latest_built;
 }
 
 }  // namespace cloche

@@ -49,6 +49,7 @@ struct Member {
     Constructor,
     Constant,  // `leaf` is called once, with no arguments
     Type,
+    Unexported,  // a type that only snapshots know by name
     Include,
   };
 
@@ -87,7 +88,10 @@ struct Native : Object {
 
 // What the VM can do with a Native without knowing its type.
 struct NativeLayout {
+  size_t size = 0;
   void (*trace)(Native&, Tracer&) = nullptr;
+  void (*archive)(Native&, Archive&) = nullptr;
+  bool (*is_sound)(Vm&, const Native&) = nullptr;
   Result<Value> (*next)(Vm&, Native&) = nullptr;
   std::string_view (*bytes)(const Native&) = nullptr;
   uint32_t (*tuple_index)(const Native&) = nullptr;
@@ -99,7 +103,14 @@ struct NativeLayout {
 template <class T>
 constexpr NativeLayout layout_of() {
   NativeLayout layout;
+  layout.size = sizeof(T);
   layout.trace = [](Native& self, Tracer& visit) { static_cast<T&>(self).fields(visit); };
+  layout.archive = [](Native& self, Archive& visit) { static_cast<T&>(self).fields(visit); };
+  if constexpr (requires(const T& self, Vm& vm) { self.is_sound(vm); }) {
+    layout.is_sound = [](Vm& vm, const Native& self) {
+      return static_cast<const T&>(self).is_sound(vm);
+    };
+  }
   if constexpr (requires(T& self, Vm& vm) { self.next(vm); }) {
     layout.next = [](Vm& vm, Native& self) { return static_cast<T&>(self).next(vm); };
   }
@@ -133,6 +144,7 @@ struct ModuleSpec {
   Members members;
   std::string_view source;
   mutable Module* built = nullptr;
+  mutable const ModuleSpec* built_after = nullptr;  // the module that was finished before this one
 };
 
 // X(name) for each type that the VM must be able to name.
@@ -223,5 +235,7 @@ struct Builtin : Object {
 Type& build_type(const Library& library, const TypeSpec& spec);
 // Fails, raising in `vm`, only when the process is out of memory or the library has a bug.
 Result<Module*> load_module(Vm& vm, const ModuleSpec& spec);
+// The module that was finished last, or null.
+const ModuleSpec* latest_module();
 
 }  // namespace cloche

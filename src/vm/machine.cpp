@@ -112,20 +112,17 @@ Status Machine::collect() {
   forget_caches();
   Tracer visit(Mark::Reached, is_stopped ? nullptr : &meter_);
   visit(std::span(stack_, sp_), library_states_, result_, raised_, handled_, overlays_,
-        being_printed);
+        former_serials_, being_printed, loans);
   for (const Frame& frame : std::span(frames_ + 1, frame_ + 1)) visit(frame.state, frame.generator);
   if (host_ != nullptr) host_->trace(visit);
   bool is_complete = visit.finish().ok();
   heap_.sweep(!is_complete);
   meter_.spend(Meter::kStepsPerPoll * (heap_.live() >> 20));
 
-  constexpr uint64_t kRoomForACell = 64 << 10;
   uint64_t live = heap_.live() + (meter_.held() - heap_.footprint());
   bool is_over = live > meter_.memory_limit();
   if (!is_over) tolerated_ = 0;
-  if (is_over && meter_.stopped() == Stop::Memory && frame_ == frames_) {
-    tolerated_ = live + kRoomForACell;
-  }
+  if (is_over && meter_.stopped() == Stop::Memory && frame_ == frames_) tolerate(live);
   if (!is_complete || (is_over && live > tolerated_)) return meter_.stop(Stop::Memory);
   return {};
 }
@@ -133,7 +130,8 @@ Status Machine::collect() {
 Result<bool> Machine::attend() {
   if (heap_.wants_collection() || collect_always_) TRY(collect());
   TRY(charge(0));
-  attention_ = collect_always_;
+  if (pause_countdown_ != 0 && --pause_countdown_ == 0) pause_requested_ = true;
+  attention_ = collect_always_ || pause_countdown_ != 0;
   return waiting_ || std::exchange(pause_requested_, false);
 }
 

@@ -39,12 +39,19 @@ class Machine final : public Vm {
   Status collect();
   // For tests: collects at every safe point.
   void collect_always() { collect_always_ = attention_ = true; }
+  // For tests: as request_pause(), after passing one safe point and then this many more.
+  void pause_after(uint64_t safe_points) {
+    pause_countdown_ = safe_points + 2;
+    attention_ = true;
+  }
 
   FrameView guest_frame(size_t skip) const;
   // Whether the innermost frame runs library code.
   bool in_library() const;
 
  private:
+  friend class snapshot::MachineImage;
+
   // What becomes of a result. Its `base` is the lowest stack slot that the operation used.
   enum class Delivery : uint8_t {
     Push,  // takes the place of the operands
@@ -74,6 +81,7 @@ class Machine final : public Vm {
   static constexpr size_t kStackSlack = 4;
   static constexpr size_t kSequelSlots = 4;
   static constexpr size_t kFirstStackSlots = 160;
+  static constexpr uint64_t kRoomForACell = 64 << 10;
 
   // machine.cpp
   Status reserve(Value*& base, size_t count) {
@@ -84,6 +92,8 @@ class Machine final : public Vm {
   Status grow_stack(Value*& base, size_t count);
   Status grow_frames();
   void release_stacks();
+  // Lets this much stay live though it passes the limit, so that a cell can free it.
+  void tolerate(uint64_t live) { tolerated_ = live + kRoomForACell; }
   // Null before the code's first run in this sandbox.
   CodeState* known_state(const Code& code) const {
     if (code.state != nullptr) return code.state;
@@ -185,6 +195,7 @@ class Machine final : public Vm {
   Value result_ = Value::none();
   // How much may stay live, if that is more than the limit: what a memory stop left behind.
   uint64_t tolerated_ = 0;
+  uint64_t pause_countdown_ = 0;
   Delivery awaited_ = Delivery::Push;  // for the host's reply, whose base is sp_
   bool waiting_ = false;
   bool reply_failed_ = false;

@@ -159,7 +159,10 @@ Status Machine::make_function(uint32_t child) {
   Function* function = TRY(make<Function>(code->captures.size() * sizeof(Value)));
   function->code = code;
   Value* cell = function->cells().data();
-  for (uint32_t slot : code->captures) *cell++ = frame_->locals[slot];
+  for (uint32_t slot : code->captures) {
+    if (frame_->locals[slot].is_empty()) return malformed(*this);
+    *cell++ = frame_->locals[slot];
+  }
   return push(function);
 }
 

@@ -3,7 +3,7 @@
 
 #include <initializer_list>
 
-#include "vm/buffer.h"
+#include "vm/archive.h"
 
 namespace cloche {
 
@@ -68,7 +68,7 @@ struct ListIterator : Object {
   static constexpr Kind kKind = Kind::ListIterator;
 
   const List* list;
-  size_t position;  // SIZE_MAX once it has ended
+  size_t position;  // UINT32_MAX once it has ended
 
   void fields(auto& visit) { visit(list, position); }
 };

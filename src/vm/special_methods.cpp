@@ -147,10 +147,13 @@ Outcome run_sequel(Vm& vm, const Sequel& sequel, Value result) {
     case Sequel::Kind::WrapPayload:
       if (type == nullptr) break;
       return Instance::make(vm, *type, unwrap(result));
-    case Sequel::Kind::Initialize:
-      if (type == nullptr || !sequel.second.is<Tuple>()) break;
-      return initialize(vm, *type, result, sequel.second.as<Tuple>()->items(),
-                        sequel.third.as<Tuple>());
+    case Sequel::Kind::Initialize: {
+      const Tuple* arguments = sequel.second.as<Tuple>();
+      const Tuple* names = sequel.third.as<Tuple>();
+      if (type == nullptr || arguments == nullptr) break;
+      if (names != nullptr && names->size > arguments->size) break;
+      return initialize(vm, *type, result, arguments->items(), names);
+    }
     case Sequel::Kind::Discard:
       return Value::none();
     case Sequel::Kind::KeepInstance:

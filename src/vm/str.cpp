@@ -112,6 +112,19 @@ Result<T*> concatenate(Vm& vm, const T& left, const T& right) {
   return joined;
 }
 
+Result<Chars*> view_of(Vm& vm, Kind kind, Blob& storage, size_t size) {
+  Chars* made = TRY(vm.make<Bytes>(sizeof(Chars::Links)));
+  made->kind = kind;
+  made->flags = Chars::kHasLinks;
+  *made->links() = {&storage, nullptr};
+  made->data = storage.data<Appendable>()->bytes();
+  made->size = made->length = static_cast<uint32_t>(size);
+  if (kind != Kind::Str) return made;
+  TRY(vm.charge_bytes(size));
+  made->length = static_cast<uint32_t>(utf8::length(made->view()));
+  return made;
+}
+
 size_t skip(const Str& text, size_t offset, size_t count) {
   for (; count > 0; --count) offset += utf8::width(text.data[offset]);
   return offset;
@@ -209,6 +222,20 @@ Result<Str*> Str::character(Vm& vm, size_t index) const {
   if (is_ascii()) return ascii(data[index]);
   size_t offset = TRY(offset_of(vm, index));
   return make(vm, {data + offset, utf8::width(data[offset])}, 1);
+}
+
+Result<Chars*> shared_prefix(Vm& vm, const Chars& whole, size_t size) {
+  CLOCHE_CHECK(whole.shared_storage() != nullptr && size <= whole.size);
+  return view_of(vm, whole.kind, *whole.links()->owner, size);
+}
+
+Result<Chars*> make_shared_text(Vm& vm, Kind kind, std::string_view text) {
+  if (text.size() > Chars::kMaxSize) return vm.meter().stop(Stop::Memory);
+  Blob* storage = TRY(Blob::make(vm, sizeof(Appendable) + text.size()));
+  auto size = static_cast<uint32_t>(text.size());
+  *storage->data<Appendable>() = {size, size};
+  copy_text(storage->data<Appendable>()->bytes(), text);
+  return view_of(vm, kind, *storage, size);
 }
 
 Result<Bytes*> Bytes::allocate(Vm& vm, uint64_t size) {

@@ -74,6 +74,9 @@ struct Chars : Object {
   }
   // For filling what allocate() gave.
   char* writable() { return const_cast<char*>(data); }
+  // The storage that it shares with other results of concatenation, or null. Of any two that have
+  // the same, one is a prefix of the other.
+  const Blob* shared_storage() const { return links() != nullptr ? links()->owner : nullptr; }
 
   Links* links() const {
     return (flags & kHasLinks) != 0 ? reinterpret_cast<Links*>(const_cast<Chars*>(this) + 1)
@@ -116,6 +119,12 @@ struct Bytes : Chars {
   static Result<Bytes*> allocate(Vm& vm, uint64_t size);
   static Result<Bytes*> concat(Vm& vm, const Bytes& left, const Bytes& right);
 };
+
+// A Str or Bytes of the first `size` bytes of `whole`, with which it shares its storage. That must
+// be a shared_storage(), and a Str must be cut between code points.
+Result<Chars*> shared_prefix(Vm& vm, const Chars& whole, size_t size);
+// A Str or Bytes that has a shared_storage(). The text of a Str must be well-formed.
+Result<Chars*> make_shared_text(Vm& vm, Kind kind, std::string_view text);
 
 // The 128 strings of one ASCII character.
 extern Str* const kAsciiCharacters;

@@ -2,12 +2,13 @@
 //
 // Each heap type lists all its fields once, plain data included:
 //   void fields(auto& visit) { visit(items, position); }
+// Snapshots use the same list: see archive.h.
 #pragma once
 
 #include <type_traits>
 
 #include "support/vec.h"
-#include "vm/buffer.h"
+#include "vm/archive.h"
 
 namespace cloche {
 

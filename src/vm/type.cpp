@@ -45,9 +45,14 @@ Result<Type*> Type::make(Vm& vm, Type& metatype, Str& name, Tuple& bases, Values
   type->mro = TRY(Tuple::allocate(vm, ancestors.size() + 1));
   type->mro->items()[0] = type;
   std::ranges::copy(ancestors, type->mro->items().begin() + 1);
-  type->root_shape = TRY(first_shape(vm, *type, 0));
-  type->dictionary_shape = TRY(first_shape(vm, *type, 2));
+  TRY(type->make_shapes(vm));
   return type;
+}
+
+Status Type::make_shapes(Vm& vm) {
+  root_shape = TRY(first_shape(vm, *this, 0));
+  dictionary_shape = TRY(first_shape(vm, *this, 2));
+  return {};
 }
 
 Values Type::search_order() const {

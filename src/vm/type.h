@@ -38,6 +38,9 @@ struct Type : Object {
   static Result<Type*> make(Vm& vm, Type& metatype, Str& name, Tuple& bases, Values ancestors,
                             Dict& dict, Type& layout);
 
+  // The part of make() that a loader needs too.
+  Status make_shapes(Vm& vm);
+
   // The mro's classes, for a walk through them, which is metered if it may be long.
   Values search_order() const;
   bool inherits(const Type& other) const;
@@ -48,8 +51,8 @@ struct Type : Object {
   void fill_slots(Vm& vm) const;
 
   void fields(auto& visit) {
-    visit(metatype, name, qualified_name, bases, mro, dict, layout, root_shape, dictionary_shape,
-          instances_have_dict, usual_attribute_count);
+    visit(flags, metatype, name, qualified_name, bases, mro, dict, layout, instances_have_dict,
+          cached(root_shape), cached(dictionary_shape));
   }
 
  private:
@@ -65,6 +68,9 @@ Str* name_of(Slot slot);
 // The attribute names of an instance, in the order they were set: `parent`'s and then `name`.
 struct Shape : Object {
   static constexpr Kind kKind = Kind::Shape;
+
+  // An instance that has more keeps them in dicts.
+  static constexpr size_t kMostAttributes = 48;
 
   Type* type;
   Shape* parent;

@@ -59,7 +59,8 @@ Status Machine::raise_value(uint32_t operand_count) {
   if (is_class(base[0]) || is_class(sp_[-1])) {
     const LibraryName& helper = operand_count == 1 ? "_prelude.operations.raise_class"_library
                                                    : "_prelude.operations.raise_from"_library;
-    return settle(defer(TRY(resolve(helper)), {}, {base, operand_count}), base, Delivery::Discard);
+    // It never returns. Retry says as much to a loader, since no instruction may follow this one.
+    return settle(defer(TRY(resolve(helper)), {}, {base, operand_count}), sp_ - 1, Delivery::Retry);
   }
   if (!is_exception(base[0]))
     return raise(Exc::TypeError, "exceptions must derive from BaseException");

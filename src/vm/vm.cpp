@@ -94,9 +94,18 @@ Type& Vm::type_of(Value value) const {
   }
 }
 
-// Frozen objects have the numbers with the top bit set.
+namespace {
+
+// Frozen objects have the numbers with this bit set.
+constexpr uint32_t kTopBit = 1U << 31;
+
+HashedKey by_identity(const Object& frozen) { return {&frozen, frozen.serial, true}; }
+
+}  // namespace
+
 uint32_t Vm::serial_of(Object& object) {
-  constexpr uint32_t kTopBit = 1U << 31;
+  if (former_serials_ != nullptr && object.frozen()) [[unlikely]]
+    return former_serial(object);
   if (object.serial == 0) {
     object.serial = next_serial_;
     bool is_last = (next_serial_ | kTopBit) == UINT32_MAX;
@@ -107,11 +116,24 @@ uint32_t Vm::serial_of(Object& object) {
 
 void number_from(Vm& vm, std::string_view name) { vm.next_serial_ = hash_text(name) | 1U << 31; }
 
-namespace {
+Status Vm::keep_serial(const Object& frozen, uint32_t serial) {
+  if (serial == frozen.serial) return {};
+  if (former_serials_ == nullptr) former_serials_ = TRY(Dict::make(*this));
+  TRY(former_serials_->set(*this, by_identity(frozen), Value::small_int(serial)));
+  return former_serials_->set(*this, Value::small_int(serial), Value::none());
+}
 
-HashedKey by_identity(const Object& frozen) { return {&frozen, frozen.serial, true}; }
-
-}  // namespace
+uint32_t Vm::former_serial(const Object& frozen) {
+  if (Dict::Entry* kept = former_serials_->find(*this, by_identity(frozen)).take()) {
+    return static_cast<uint32_t>(kept->value.as_small_int());
+  }
+  // Another object may have kept the number that this one has now.
+  uint32_t serial = frozen.serial;
+  while (former_serials_->find(*this, Value::small_int(serial)).take() != nullptr) {
+    serial = (serial * 0x2C9277B5 + 0x2C564B05) | kTopBit;
+  }
+  return serial;
+}
 
 Dict* Vm::find_overlay(const Object& frozen) {
   if (overlays_ == nullptr) return nullptr;

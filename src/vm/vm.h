@@ -8,6 +8,10 @@
 
 namespace cloche {
 
+namespace snapshot {
+class MachineImage;
+}
+
 // What fills one {} of a message. A Type gives its name, and a Value its repr.
 class MessagePart {
  public:
@@ -104,6 +108,8 @@ class Vm {
 
   // What id() gives: a number given on first use.
   uint32_t serial_of(Object& object);
+  // Makes serial_of() give the number that `frozen` had in the process that saved this sandbox.
+  Status keep_serial(const Object& frozen, uint32_t serial);
   // This sandbox's own dict for state about a frozen object: a module's assigned attributes, say.
   // find_overlay() is null where there is none yet.
   Result<Dict*> overlay(const Object& frozen);
@@ -216,6 +222,8 @@ class Vm {
   uint32_t highest_recursion_limit = 100000;
   // The containers whose repr() is under way, natively or in the prelude, for "[...]".
   Buffer<Value> being_printed;
+  // Each list whose items are on loan, followed by its borrower. See loans.h.
+  Buffer<List*> loans;
 
  protected:
   struct ExtensionType {
@@ -240,6 +248,7 @@ class Vm {
     int position = -1;  // among the builtin's parameters, when the binder asked
   };
 
+  friend class snapshot::MachineImage;
   friend Outcome recover_builtin(Vm& vm, const Builtin& builtin, Value* arguments);
   friend Failure blame_argument(Vm& vm, size_t position);
   friend Status freeze(Vm& vm, Value root);
@@ -251,6 +260,7 @@ class Vm {
   Failure raise_formatted(Type& type, std::string_view message,
                           std::initializer_list<MessagePart> parts);
   Failure raise_frozen(const Object& object);
+  uint32_t former_serial(const Object& frozen);
 
   Meter meter_;
   bool attention_ = false;  // the loop has something to do at its next safe point
@@ -264,6 +274,8 @@ class Vm {
   Request request_{.values = Vec<Value, 8>(meter_), .sequels = Vec<Sequel, 2>(meter_)};
   Conversion conversion_;
   Dict* overlays_ = nullptr;
+  // From keep_serial(): each object's number, and None under each of those numbers.
+  Dict* former_serials_ = nullptr;
   CodeState* warm_states_ = nullptr;  // those with anything cached
   Extension* extensions_ = nullptr;
   uint64_t epoch_ = 1;

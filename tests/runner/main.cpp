@@ -1,7 +1,9 @@
 // Runs every program under a folder and compares what it prints with the .out file beside it.
 //
-//   language_tests [--collect-always] [--in-parallel] FOLDER-OR-FILE
+//   language_tests [--collect-always] [--in-parallel] [--dumping | --forking] FOLDER-OR-FILE
 //
+// With --dumping, the session is dumped and loaded every few steps, and with --forking a fork takes
+// its place.
 // With --in-parallel, eight threads each run them all, and so race to build the library.
 #include <pthread.h>
 
@@ -30,6 +32,12 @@ class RecordingHost : public api::SystemHost {
   std::string printed;
 };
 
+enum class Copying : uint8_t { Never, Dumping, Forking };
+Copying copying = Copying::Never;
+
+// Short slices at first, and longer ones as a program goes on, so that none takes too many.
+uint64_t slice_after(uint64_t slices) { return slices / 64 * (slices / 64) + slices % 3; }
+
 std::string read(const fs::path& path) {
   std::ostringstream text;
   text << std::ifstream(path, std::ios::binary).rdbuf();
@@ -52,12 +60,22 @@ std::string first_difference(const std::string& expected, const std::string& pri
 std::string fault_of(const fs::path& program) {
   constexpr double kSecondsUnderSanitizers = 280;
   RecordingHost host;
-  api::Session session(host, {.limits = {.time = kSecondsUnderSanitizers}});
+  api::SessionOptions options{.limits = {.time = kSecondsUnderSanitizers}};
+  api::Session session(host, options);
   session.start(read(program),
                 {.filename = program.filename().native(), .last_value = api::LastValue::Drop});
-  api::Progress progress = api::Progress::Waiting;
-  while ((progress = session.advance()) == api::Progress::Waiting) {
-    usleep(static_cast<useconds_t>(session.timeout() * 1e6));
+  api::Progress progress = api::Progress::Yielded;
+  for (uint64_t slices = 0; progress >= api::Progress::Waiting; ++slices) {
+    if (copying == Copying::Forking) session = std::move(session.fork(host)).value();
+    if (copying == Copying::Dumping) {
+      api::Loaded loaded = api::Session::load(host, session.dump().bytes, {.session = options});
+      if (loaded.error) return loaded.error->message + ", after:\n" + host.printed;
+      session = std::move(*loaded.session);
+    }
+    if (copying != Copying::Never) cloche::Sandbox::yield_after(session, slice_after(slices));
+    if (progress == api::Progress::Waiting)
+      usleep(static_cast<useconds_t>(session.timeout() * 1e6));
+    progress = session.advance();
   }
   if (progress != api::Progress::Finished) {
     return std::string(session.error().traceback).append(session.error().message);
@@ -90,6 +108,8 @@ int main(int count, char** arguments) {
   for (std::string_view argument : std::span(arguments + 1, arguments + count)) {
     if (argument == "--collect-always") {
       cloche::Sandbox::collect_always = true;
+    } else if (argument == "--dumping" || argument == "--forking") {
+      copying = argument == "--dumping" ? Copying::Dumping : Copying::Forking;
     } else if (argument == "--in-parallel") {
       threads.resize(8);
     } else if (fs::is_directory(argument)) {

@@ -67,6 +67,7 @@ struct CheckedSource : Native {
   CompileMode mode;
 
   void fields(auto& visit) { visit(text, filename, mode); }
+  bool is_sound(Vm&) const { return mode <= CompileMode::Expression; }
 };
 
 Result<const Str*> source_text(Vm& vm, Value source, std::string_view complaint) {
@@ -191,6 +192,7 @@ constexpr Member kFunctions[] = {
     function<builtin_import>("__import__(name, globals=None, locals=None, fromlist=(), level=0)"),
     function<builtin_exit>("exit(code=None)"),
     function<builtin_exit>("quit(code=None)"),
+    unexported(CheckedSource::kType),
 };
 
 }  // namespace

@@ -45,6 +45,7 @@ struct Enumerate : Native {
     return Tuple::of(vm, {TRY(make_int(vm, index++)), item});
   }
   void fields(auto& visit) { visit(source, index); }
+  bool is_sound(Vm&) const { return index < Value::kMaxInt + Value::kMaxInt / 2; }
 };
 
 Result<Value> enumerate_new(Vm& vm, Source source, Integer start) {
@@ -99,7 +100,7 @@ struct Zip : Native {
     }
     return Value();
   }
-  void fields(auto& visit) { visit(sources, strict_function); }
+  void fields(auto& visit) { visit(sources, maybe(strict_function)); }
 };
 
 Result<Value> make_zip(Vm& vm, const Tuple& sources, const Str* strict_function) {
@@ -184,6 +185,11 @@ struct Reversed : Native {
     return Value::small_int(static_cast<uint8_t>(sequence.as<Bytes>()->view()[--left]));
   }
   void fields(auto& visit) { visit(sequence, left); }
+  bool is_sound(Vm&) const {
+    if (const Tuple* tuple = sequence.as<Tuple>()) return left <= tuple->size;
+    if (const Str* text = sequence.as<Str>()) return utf8::is_boundary(text->view(), left);
+    return sequence.is<Bytes>() && left <= sequence.as<Bytes>()->size;
+  }
 };
 
 Result<Value> make_reversed(Vm& vm, Value sequence, size_t size) {
@@ -243,6 +249,7 @@ constexpr Member kFunctions[] = {
 
 constexpr Member kPrimitives[] = {
     function<raise_unequal>("raise_unequal(function, position, how, /)"),
+    unexported(kCallableIteratorType),
 };
 
 }  // namespace

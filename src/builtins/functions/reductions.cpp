@@ -250,6 +250,7 @@ constexpr Member kPrimitives[] = {
     function<start_real_sum>("start_real_sum(start, /)"),
     function<summation_absorb>("absorb(summation, item, /)"),
     function<summation_total>("total_of(summation, /)"),
+    unexported(Summation::kType),
 };
 
 }  // namespace

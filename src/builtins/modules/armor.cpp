@@ -3,6 +3,7 @@
 
 #include "builtins/types/numbers.h"
 #include "support/ascii.h"
+#include "support/crc32.h"
 #include "support/pieces.h"
 #include "vm/binder.h"
 
@@ -163,16 +164,6 @@ Result<Bytes*> decode_percent(Vm& vm, BytesLike text) {
 
 // --- Checksums ---
 
-constexpr auto kCrc32Remainders = [] {
-  std::array<uint32_t, 256> remainders;
-  for (uint32_t byte = 0; byte < 256; ++byte) {
-    uint32_t remainder = byte;
-    for (int bit = 0; bit < 8; ++bit) remainder = remainder >> 1 ^ (remainder & 1) * 0xEDB88320;
-    remainders[byte] = remainder;
-  }
-  return remainders;
-}();
-
 uint32_t wrapped(Integer number) {
   IntView view(number.value);
   auto magnitude = static_cast<uint32_t>(natural::low_bits(view.limbs));
@@ -180,12 +171,14 @@ uint32_t wrapped(Integer number) {
 }
 
 Result<uint32_t> crc32(Vm& vm, BytesLike data, Integer start) {
-  uint32_t crc = ~wrapped(start);
-  TRY(for_each_byte(vm, data, [&](uint8_t byte) {
-    crc = crc >> 8 ^ kCrc32Remainders[(crc ^ byte) & 0xFF];
-    return Status{};
-  }));
-  return ~crc;
+  constexpr size_t kPiece = 16 << 10;
+  uint32_t crc = wrapped(start);
+  for (size_t at = 0; at < data.size(); at += kPiece) {
+    std::string_view piece = data.substr(at, kPiece);
+    TRY(vm.charge(piece.size() / 4));
+    crc = crc32_of(piece, crc);
+  }
+  return crc;
 }
 
 // The polynomial is x^16 + x^12 + x^5 + 1.

@@ -59,6 +59,7 @@ struct Array : Native {
   }
   Result<Value> item(Vm& vm, size_t index) const;
   void fields(auto& visit) { visit(data, type_index); }
+  bool is_sound(Vm&) const { return type_index < kCodes.size() && data.size() % type().size == 0; }
 };
 
 struct ArrayIterator : Native {
@@ -68,7 +69,7 @@ struct ArrayIterator : Native {
 
   Result<Value> next(Vm& vm) {
     if (position < array->size()) return array->item(vm, position++);
-    position = SIZE_MAX;
+    position = UINT32_MAX;
     return Value();
   }
   void fields(auto& visit) { visit(array, position); }
@@ -454,6 +455,7 @@ constexpr Member kMembers[] = {
     exported(Array::kType),
     exported(Array::kType, "ArrayType"),
     constant<type_codes>("typecodes"),
+    unexported(ArrayIterator::kType),
 };
 
 }  // namespace

@@ -52,6 +52,12 @@ struct Deque : Native {
     ++version;
   }
   void fields(auto& visit) { visit(ring, head, size, limit, version); }
+  bool is_sound(Vm&) const {
+    bool has_ring =
+        ring.empty() ? head == 0 : std::has_single_bit(ring.size()) && head < ring.size();
+    return has_ring && size <= ring.size() && size <= limit &&
+           (limit == kUnbounded || limit <= INT64_MAX);
+  }
 
  private:
   Status grow(Vm& vm) {
@@ -350,6 +356,8 @@ constexpr Member kMembers[] = {
     method<deque_remove>("remove(self, value, /)").or_else("_prelude.sequences.remove"_library),
     prelude_method("__repr__(self, /)", "_prelude.deques.represent"_library),
     prelude_method("__reduce__(self, /)", "_prelude.deques.reduce"_library),
+    unexported(DequeIterator<End::Left>::kType),
+    unexported(DequeIterator<End::Right>::kType),
 };
 
 template <End kFrom>

@@ -16,6 +16,9 @@ struct Hash : Native {
   Digest digest;
 
   void fields(auto& visit) { digest.fields(visit); }
+  bool is_sound(Vm&) const {
+    return digest.algorithm <= Algorithm::Blake2s && digest.output_size <= Digest::kMaxSize;
+  }
 };
 
 Result<Hash*> make_hash(Vm& vm, const Digest& digest) {
@@ -200,6 +203,7 @@ constexpr Member kMembers[] = {
     function<start_blake2>("start_blake2(parameters, is_last_node, /)"),
     function<derive_key>("derive_key(inner, outer, salt, iterations, length, /)"),
     function<compare_digest>("compare_digest(a, b, /)"),
+    unexported(Hash::kType),
 };
 
 }  // namespace

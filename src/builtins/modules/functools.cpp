@@ -9,6 +9,8 @@ namespace {
 
 struct PlaceholderMark : Native {
   static const TypeSpec kType;
+
+  void fields(auto&) {}
 };
 
 Result<Value> make_placeholder(Vm& vm) { return vm.make<PlaceholderMark>(); }
@@ -17,7 +19,7 @@ Str* placeholder_repr(Vm&, const PlaceholderMark&) { return "Placeholder"_s; }
 constexpr Member kPlaceholderMembers[] = {method<placeholder_repr>("__repr__(self, /)")};
 constinit const TypeSpec PlaceholderMark::kType{.name = "functools._PlaceholderType",
                                                 .members = kPlaceholderMembers,
-                                                .layout = {.trace = [](Native&, Tracer&) {}}};
+                                                .layout = layout_of<PlaceholderMark>()};
 
 struct Partial : Native {
   static const TypeSpec kType;
@@ -132,6 +134,7 @@ struct Cache : Native {
   bool typed;
 
   void fields(auto& visit) { visit(function, results, capacity, hits, misses, typed); }
+  bool is_sound(Vm&) const { return Value::fits(hits) && Value::fits(misses); }
 };
 
 Result<Value> cache_new(Vm& vm, Value function, std::optional<Clamped> capacity, bool typed) {
@@ -259,6 +262,7 @@ constexpr Member kMembers[] = {
     function<cache_statistics>("cache_statistics(cache, /)"),
     in_prelude(Member::Role::Function, "reduce(function, iterable, /, initial=?)",
                "_prelude.reductions.fold"_library),
+    unexported(PlaceholderMark::kType),
 };
 
 }  // namespace

@@ -50,7 +50,14 @@ struct MemoryStream : Native {
     return known;
   }
 
-  void fields(auto& visit) { visit(content, length, position, known, newline, is_text, is_closed); }
+  void fields(auto& visit) {
+    visit(content, length, position, cached(known), maybe(newline), is_text, is_closed);
+  }
+  bool is_sound(Vm&) const {
+    std::string_view bytes(content.data(), content.size());
+    if (is_text && !utf8::is_valid(bytes)) return false;
+    return position >= 0 && length == (is_text ? utf8::length(bytes) : bytes.size());
+  }
 };
 
 // A MemoryStream that has not been closed.

@@ -44,6 +44,8 @@ Outcome call_with(Vm& vm, Value callee, const Tuple& arguments, const Dict* keyw
 struct Getter : Native {
   const Tuple* arguments;
   const Dict* keywords;
+
+  void fields(auto& visit) { visit(arguments, maybe(keywords)); }
 };
 
 template <class T>
@@ -83,8 +85,6 @@ Outcome fetch_each(Vm& vm, Value object, const Tuple& keys, const LibraryName& s
 
 struct ItemGetter : Getter {
   static const TypeSpec kType;
-
-  void fields(auto& visit) { visit(arguments, keywords); }
 };
 
 Outcome item_getter_call(Vm& vm, const ItemGetter& self, Value object) {
@@ -109,7 +109,19 @@ struct AttributeGetter : Getter {
   static const TypeSpec kType;
   const Tuple* paths;  // for each argument, a tuple of the names between its dots
 
-  void fields(auto& visit) { visit(arguments, keywords, paths); }
+  void fields(auto& visit) {
+    Getter::fields(visit);
+    visit(paths);
+  }
+  bool is_sound(Vm& vm) const {
+    for (Value path : paths->items()) {
+      if (!path.is<Tuple>() || !vm.charge(1 + path.as<Tuple>()->size).ok()) return false;
+      for (Value name : path.as<Tuple>()->items()) {
+        if (!name.is<Str>()) return false;
+      }
+    }
+    return paths->size > 0;
+  }
 };
 
 Result<Tuple*> split_path(Vm& vm, Value dotted) {
@@ -169,7 +181,7 @@ constinit const TypeSpec AttributeGetter::kType{.name = "operator.attrgetter",
 struct MethodCaller : Getter {
   static const TypeSpec kType;
 
-  void fields(auto& visit) { visit(arguments, keywords); }
+  bool is_sound(Vm&) const { return arguments->size > 0 && arguments->at(0).is<Str>(); }
 };
 
 Result<Value> method_caller_new(Vm& vm, Value name, const Tuple& rest, const Dict* keywords) {

@@ -15,7 +15,7 @@ struct Twister : Native {
   Value spare_normal;  // gauss() makes its numbers in pairs; empty when none is waiting
 
   void fields(auto& visit) {
-    visit(std::span<uint32_t>(engine.words), engine.position, is_seeded, spare_normal);
+    visit(std::span<uint32_t>(engine.words), engine.position, is_seeded, maybe(spare_normal));
   }
 };
 

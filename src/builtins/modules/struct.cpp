@@ -29,6 +29,7 @@ struct Struct : Native {
   const Str* format;
 
   void fields(auto& visit) { visit(format); }
+  bool is_sound(Vm&) const { return format->is_ascii(); }
 };
 
 // A parameter that takes a str, bytes or Struct.
@@ -365,6 +366,7 @@ constexpr Member kMembers[] = {
     function<unpack>("unpack(format, buffer, /)"),
     function<unpack_from>("unpack_from(format, /, buffer, offset=0)"),
     function<unpack_each>("iter_unpack(format, buffer, /)"),
+    unexported(UnpackIterator::kType),
 };
 
 }  // namespace

@@ -3,7 +3,7 @@
 from _collections import deque
 
 import _host
-from _core import is_frozen
+from _core import hint, is_frozen
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -28,6 +28,11 @@ def with_fixed_zone(moment: object) -> object:
 def form_of(item: object) -> object:
     if isinstance(item, dict):
         return dict(item)
+    if type(item) is _host.Handle:
+        raise hint(
+            RuntimeError(f"{item!r} cannot be used: saving the session dropped its object"),
+            "Call the tool that gave it again, to get a new one.",
+        )
     if type(item) is range:
         return list(item[:TOO_MANY_ITEMS])
     if isinstance(item, CROSS_AS_LISTS):

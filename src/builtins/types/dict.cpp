@@ -214,6 +214,7 @@ constexpr Member kMembers[] = {
     method<dict_repr>("__repr__(self, /)").or_else("_prelude.dicts.represent"_library),
     class_method<dict_from_keys>("fromkeys(cls, iterable, value=None, /)")
         .or_else("_prelude.dicts.from_keys"_library),
+    include(kDictViewTypes),
 };
 
 }  // namespace

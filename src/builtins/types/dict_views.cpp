@@ -31,6 +31,11 @@ struct DictView : Native {
     return has_spec_among(object, kViewTypes);
   }
   void fields(auto& visit) { visit(dict, part, family); }
+  bool is_sound(Vm&) const {
+    return part <= DictPart::Items && family <= DictFamily::Ordered &&
+           spec ==
+               &kViewTypes[static_cast<size_t>(family) * kPartCount + static_cast<size_t>(part)];
+  }
 };
 
 struct DictIterator : Native {
@@ -69,7 +74,7 @@ struct DictIterator : Native {
     return part == DictPart::Keys ? entry->key : entry->value;
   }
   void fields(auto& visit) {
-    visit(dict, position, expected_size, remaining, part, family, direction);
+    visit(maybe(dict), position, expected_size, remaining, part, family, direction);
   }
 
  private:
@@ -242,7 +247,17 @@ constinit const TypeSpec kIteratorTypes[] = {
     iterator_type("odict_iterator"),
 };
 
+constexpr Member kTypes[] = {
+    unexported(kViewTypes[0]),     unexported(kViewTypes[1]),     unexported(kViewTypes[2]),
+    unexported(kViewTypes[3]),     unexported(kViewTypes[4]),     unexported(kViewTypes[5]),
+    unexported(kIteratorTypes[0]), unexported(kIteratorTypes[1]), unexported(kIteratorTypes[2]),
+    unexported(kIteratorTypes[3]), unexported(kIteratorTypes[4]), unexported(kIteratorTypes[5]),
+    unexported(kIteratorTypes[6]),
+};
+
 }  // namespace
+
+constinit const Members kDictViewTypes = kTypes;
 
 Result<Value> make_dict_view(Vm& vm, const Dict& dict, DictPart part, DictFamily family) {
   DictView* view = TRY(vm.make<DictView>());

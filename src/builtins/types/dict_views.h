@@ -16,6 +16,9 @@ Result<Value> make_dict_iterator(Vm& vm, const Dict& dict, DictPart part, DictFa
 // The dict behind a plain view of keys; null for any other value.
 const Dict* dict_of_keys(Value value);
 
+// The types of the views and iterators, for dict's table.
+extern const Members kDictViewTypes;
+
 // keys(), values(), items(), __iter__() and __reversed__(), for the type's table.
 template <DictPart kPart, DictFamily kFamily>
 Result<Value> dict_view(Vm& vm, const Dict& self) {

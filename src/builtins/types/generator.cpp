@@ -164,6 +164,7 @@ constexpr Member kPrimitives[] = {
     function<is_in<Delegating>>("is_awaiting(generator, /)"),
     function<is_in<Finished>>("is_finished(generator, /)"),
     function<make_awaitable>("make_awaitable(generator, /)"),
+    unexported(CoroutineWrapper::kType),
 };
 
 constinit const TypeSpec CoroutineWrapper::kType{.name = "coroutine_wrapper",

@@ -286,6 +286,7 @@ constexpr Member kMembers[] = {
         .or_else("_prelude.sequences.index"_library),
     method<list_count>("count(self, value, /)").or_else("_prelude.sequences.count"_library),
     method<list_remove>("remove(self, value, /)").or_else("_prelude.sequences.remove"_library),
+    unexported(ReverseIterator::kType),
 };
 
 constexpr Member kIteratorMembers[] = {method<iterator_length_hint>("__length_hint__(self, /)")};

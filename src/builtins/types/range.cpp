@@ -41,6 +41,7 @@ struct LongRangeIterator : Native {
     return std::exchange(upcoming, after);
   }
   void fields(auto& visit) { visit(upcoming, step, remaining); }
+  bool is_sound(Vm&) const { return is_int(upcoming) && is_int(step) && is_int(remaining); }
 };
 
 Result<Value> count_steps(Vm& vm, Value start, Value stop, Value step) {
@@ -227,6 +228,7 @@ constexpr Member kMembers[] = {
         .or_else("_prelude.sequences.contains"_library),
     method<range_count>("count(self, value, /)").or_else("_prelude.sequences.count"_library),
     method<range_index>("index(self, value, /)").or_else("_prelude.sequences.index"_library),
+    unexported(LongRangeIterator::kType),
 };
 
 constexpr Member kIteratorMembers[] = {method<iterator_length_hint>("__length_hint__(self, /)")};
@@ -238,6 +240,13 @@ constinit const TypeSpec LongRangeIterator::kType{.name = "longrange_iterator",
                                                   .layout = layout_of<LongRangeIterator>()};
 
 }  // namespace
+
+bool Range::is_sound(Vm& vm) const {
+  if (!is_int(start) || !is_int(stop) || !is_int(step) || !is_int(length) || step == kZero)
+    return false;
+  Result<Value> counted = count_steps(vm, start, stop, step);
+  return counted.ok() && equal(vm, counted.take(), length).take();
+}
 
 constinit const TypeSpec kRangeType{.name = "range",
                                     .members = kMembers,

@@ -16,6 +16,7 @@ struct Range : Native {
   Value length;
 
   void fields(auto& visit) { visit(start, stop, step, length); }
+  bool is_sound(Vm& vm) const;
 };
 
 // The start, stop and step that `slice` has in a sequence whose size is the int `length`.

@@ -18,7 +18,7 @@ struct SetIterator : Native {
   Result<Value> next(Vm& vm) {
     if (set == nullptr) return Value();
     if (set->size() != expected_size) {
-      expected_size = SIZE_MAX;
+      expected_size = UINT32_MAX;
       return vm.raise(Exc::RuntimeError, "Set changed size during iteration");
     }
     while (position < set->table.size()) {
@@ -32,7 +32,7 @@ struct SetIterator : Native {
     set = nullptr;
     return Value();
   }
-  void fields(auto& visit) { visit(set, position, expected_size, remaining); }
+  void fields(auto& visit) { visit(maybe(set), position, expected_size, remaining); }
 };
 
 const AnySet* as_set(Value value) { return unwrap(value).as<AnySet>(); }
@@ -378,6 +378,7 @@ constexpr Member kSetMembers[] = {
         .or_else("_prelude.sets.remove_all"_library),
     method<in_place_operator<set_symmetric_difference_update>>("__ixor__(self, value, /)")
         .or_else("_prelude.sets.toggle_all"_library),
+    unexported(SetIterator::kType),
 };
 
 constexpr Member kFrozenSetMembers[] = {

@@ -1,6 +1,7 @@
 // The native half of `csv`: lines to fields, and fields to lines.
 #pragma once
 
+#include "support/utf8.h"
 #include "vm/binder.h"
 
 namespace cloche::csv {
@@ -38,6 +39,12 @@ struct Dialect : Native {
   void fields(auto& visit) {
     visit(delimiter, quote, escape, line_terminator, quoting, double_quote, skip_initial_space,
           strict);
+  }
+  bool is_sound(Vm&) const {
+    auto is_character = [](char32_t point) { return point <= utf8::kMaxCodePoint; };
+    return is_character(delimiter) && (quote == kNoCharacter || is_character(quote)) &&
+           (escape == kNoCharacter || is_character(escape)) && quoting <= Quoting::NotNull &&
+           (quote != kNoCharacter || quoting == Quoting::None);
   }
 };
 

@@ -41,7 +41,13 @@ struct Parser : Native {
     field_length = 0;
   }
   void fields(auto& visit) {
-    visit(dialect, record, field, field_length, last_width, line_count, state, was_quoted);
+    visit(dialect, maybe(record), field, field_length, last_width, line_count, state, was_quoted);
+  }
+  bool is_sound(Vm&) const {
+    std::string_view text(field.data(), field.size());
+    return (record == nullptr || !record->frozen()) && utf8::is_valid(text) &&
+           utf8::length(text) == field_length && state <= State::AfterRecord &&
+           (state != State::QuotedAfterQuote || dialect->quote != kNoCharacter);
   }
 };
 

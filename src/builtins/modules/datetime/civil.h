@@ -73,6 +73,10 @@ struct CivilDate {
   constexpr int weekday() const { return weekday_of(ordinal()); }
   // From 1.
   constexpr int day_of_year() const { return static_cast<int>(ordinal() - ordinal_of(year, 1, 0)); }
+  constexpr bool is_valid() const {
+    return year >= kMinYear && year <= kMaxYear && month >= 1 && month <= 12 && day >= 1 &&
+           day <= days_in_month(year, month);
+  }
   void fields(auto& visit) { visit(year, month, day); }
 };
 
@@ -91,6 +95,9 @@ struct ClockTime {
   }
   constexpr int64_t since_midnight() const {
     return hour * kHour + minute * kMinute + second * kSecond + microsecond;
+  }
+  constexpr bool is_valid() const {
+    return hour < 24 && minute < 60 && second < 60 && microsecond < kSecond;
   }
   void fields(auto& visit) { visit(hour, minute, second, fold, microsecond); }
 };

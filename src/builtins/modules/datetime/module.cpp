@@ -160,6 +160,7 @@ constexpr Member kPrimitives[] = {
     function<seconds_of>("seconds_of(year, month, day, hour, minute, second, /)"),
     function<format_fields>("format_fields(format, year, month, day, hour, minute, second, "
                             "weekday, day_of_year, zone_name, offset, /)"),
+    unexported(Consulted::kType),
 };
 
 }  // namespace

@@ -22,6 +22,10 @@ struct TimeDelta : Native {
   static Result<TimeDelta*> make(Vm& vm, int64_t days, int64_t seconds, int64_t microseconds);
 
   void fields(auto& visit) { visit(days, seconds, microseconds); }
+  bool is_sound(Vm&) const {
+    return days >= -kMaxDays && days <= kMaxDays && seconds >= 0 && seconds < kSecondsPerDay &&
+           microseconds >= 0 && microseconds < kSecond;
+  }
 };
 
 // What a calendar and a clock show. Date, Time and DateTime each leave the rest at its default.
@@ -36,6 +40,7 @@ struct Reading {
 
 struct Moment : Native, Reading {
   void fields(auto& visit) { visit(date, clock, zone); }
+  bool is_sound(Vm&) const { return date.is_valid() && clock.is_valid(); }
 };
 
 struct DateTime;
@@ -70,7 +75,8 @@ struct FixedZone : Native {
   // timezone.utc where that will do. Raises ValueError for an offset of a day or more.
   static Result<Value> make(Vm& vm, int64_t offset, const Str* name = nullptr);
 
-  void fields(auto& visit) { visit(offset, name); }
+  void fields(auto& visit) { visit(offset, maybe(name)); }
+  bool is_sound(Vm&) const { return offset > -kDay && offset < kDay; }
 };
 
 // These check their ranges, raising ValueError.

@@ -11,6 +11,7 @@ using Transition = RuleZone::Transition;
 using YearlyChange = RuleZone::YearlyChange;
 
 constexpr int32_t kUsualSaving = 3600;
+constexpr int64_t kFarthest = int64_t{1} << 60;
 
 // Seconds from 1970 to the change in `year`, on the clock before it.
 int64_t local_time_of(const YearlyChange& change, int64_t year) {
@@ -107,7 +108,6 @@ class TzifReader {
 
     uint16_t before = zone_.earliest;
     for (size_t index = 0; index < choices.size(); ++index) {
-      constexpr int64_t kFarthest = int64_t{1} << 60;
       int64_t at = number_in(times.substr(index * time_size, time_size));
       uint16_t chosen = static_cast<uint8_t>(choices[index]);
       if (chosen >= counts_[kPeriods] || at < -kFarthest || at > kFarthest) return malformed();
@@ -218,6 +218,25 @@ Result<RuleZone*> RuleZone::parse(Vm& vm, std::string_view data) {
   zone->key = Value::none();
   TRY(TzifReader(vm, data, *zone).read());
   return zone;
+}
+
+bool RuleZone::is_sound(Vm&) const {
+  auto is_within = [](int64_t number, int64_t bound) {
+    return number >= -bound && number <= bound;
+  };
+  bool holds = earliest < periods.size() && (yearly.empty() || yearly.size() == 2);
+  for (const Period& period : periods) {
+    holds &= is_within(period.offset, kSecondsPerDay - 1) &&
+             is_within(period.saving, 2 * kSecondsPerDay);
+  }
+  for (const Transition& change : transitions) {
+    holds &=
+        is_within(change.at, kFarthest) && std::max(change.before, change.after) < periods.size();
+  }
+  for (const YearlyChange& change : yearly) {
+    holds &= change.after < periods.size() && change.month <= 12;
+  }
+  return holds;
 }
 
 // The first time on `scale` that lies after `transition`.

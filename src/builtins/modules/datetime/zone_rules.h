@@ -54,6 +54,7 @@ struct RuleZone : Native {
   const Period& at_utc(int64_t utc, bool& fold) const;
 
   void fields(auto& visit) { visit(key, periods, transitions, yearly, earliest); }
+  bool is_sound(Vm&) const;
 
  private:
   enum class Scale : uint8_t { Utc, FirstFold, SecondFold };

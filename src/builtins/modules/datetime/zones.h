@@ -22,7 +22,15 @@ struct Consulted : Native {
   Value moment;
   Value answers[4];  // by Question; empty until asked
 
-  void fields(auto& visit) { visit(moment, std::span<Value>(answers)); }
+  void fields(auto& visit) { visit(moment, maybe(std::span<Value>(answers))); }
+  bool is_sound(Vm&) const {
+    for (Value answer : answers) {
+      if (answer.is_small_int() &&
+          (answer.as_small_int() <= -kDay || answer.as_small_int() >= kDay))
+        return false;
+    }
+    return true;
+  }
 };
 
 // An argument that is a Date, Time or DateTime, an instance of a subclass, or a Consulted.

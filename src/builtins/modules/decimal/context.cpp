@@ -46,12 +46,16 @@ Value running_task(Value loop) { return loop_attribute(loop, *"_current"_s); }
 Result<Instance*> holder(Vm& vm, const Dict& cell) {
   Type& type = *TRY(vm.resolve("_prelude.contexts.Outside"_library)).as<Type>();
   Dict* state = TRY(vm.overlay(type));
-  if (state->empty()) TRY(state->set(vm, "outside"_s, TRY(Instance::make(vm, type))));
+  Instance* outside = state->get(*"outside"_s).as<Instance>();
+  if (outside == nullptr) {
+    outside = TRY(Instance::make(vm, type));
+    TRY(state->set(vm, "outside"_s, outside));
+  }
   Value loop = running_loop(cell);
   Instance* task = running_task(loop).as<Instance>();
   bool has_own =
       task != nullptr && !task->frozen() && loop_attribute(loop, *"_cell_task"_s) != task;
-  return has_own ? task : state->get(*"outside"_s).as<Instance>();
+  return has_own ? task : outside;
 }
 
 // The current contextvars.Context.

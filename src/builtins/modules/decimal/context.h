@@ -53,6 +53,13 @@ struct Context : Native {
   Settings settings;
 
   void fields(auto& visit) { settings.fields(visit); }
+  bool is_sound(Vm&) const {
+    return settings.precision >= 1 && settings.precision <= kMaxPrecision &&
+           settings.min_exponent >= -kMaxExponent && settings.min_exponent <= 0 &&
+           settings.max_exponent >= 0 && settings.max_exponent <= kMaxExponent &&
+           settings.rounding <= Rounding::ZeroFiveUp &&
+           (settings.traps | settings.flags) <= kAllConditions;
+  }
 };
 
 // The settings of a Context, or of this sandbox's current one for None.

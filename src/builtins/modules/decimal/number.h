@@ -51,6 +51,14 @@ struct Decimal : Native {
   void fields(auto& visit) {
     visit(number.coefficient, number.exponent, number.negative, number.form);
   }
+  bool is_sound(Vm&) const {
+    Value digits = number.coefficient;
+    bool is_natural = digits.is_small_int() ? digits.as_small_int() >= 0
+                                            : digits.is<BigInt>() && !digits.as<BigInt>()->negative;
+    if (!number.is_finite())
+      return is_natural && number.form <= Form::SignalingNan && number.exponent == 0;
+    return is_natural && number.exponent >= kLeastExponent && number.exponent <= kMaxExponent;
+  }
 };
 
 // --- Coefficients ---

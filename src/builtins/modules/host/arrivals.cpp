@@ -35,6 +35,7 @@ Status become(Vm& vm, Instance& blank, Instance& made) {
   if (&blank.type() != &made.type()) {
     return vm.raise(Exc::TypeError, "a '{}' cannot become a '{}'", blank.type(), made.type());
   }
+  if (!blank.payload.is_empty()) return vm.raise(Exc::TypeError, "the instance is not blank");
   blank.payload = made.payload;
   if (made.shape->is_dictionary()) return blank.replace_dict(vm, *TRY(made.dict(vm)));
   Vec<const Str*, 8> names(vm.meter());

@@ -19,7 +19,7 @@ class Arrivals {
   // The argument of `receive`.
   List* take() { return std::exchange(*this, {}).steps_; }
 
-  void fields(auto& visit) { visit(steps_, held_back_); }
+  void fields(auto& visit) { visit(maybe(steps_), maybe(held_back_)); }
 
  private:
   Status add_step(Vm& vm, std::initializer_list<Value> step);

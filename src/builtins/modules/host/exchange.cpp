@@ -4,6 +4,21 @@
 
 namespace cloche {
 
+bool ToolCall::is_sound(Vm& vm) const {
+  switch (state) {
+    case State::Fresh:
+      return arguments != nullptr;
+    case State::Open:
+      return arguments != nullptr && Exchange::of(vm).take()->is_open(*this);
+    case State::Returned:
+      return !outcome.is_empty();
+    case State::Raised:
+      return outcome.is<Instance>() && exception_state(outcome) != nullptr;
+    default:
+      return state == State::Cancelled;
+  }
+}
+
 Result<Exchange*> Exchange::of(Vm& vm) {
   if (vm.host() == nullptr) return vm.raise(Exc::SystemError, "a module's body has no host");
   return static_cast<Exchange*>(vm.host());
@@ -27,6 +42,11 @@ Status Exchange::open(Vm& vm, ToolCall& call, const Dict* forms) {
   if (call.state != ToolCall::State::Fresh) {
     return vm.raise(Exc::RuntimeError, "the call of {}() has started already", call.tool->name);
   }
+  if (call.tool->index == Tool::kAbsent) {
+    return vm.raise(Exc::RuntimeError,
+                    "the tool {}() is no longer available: the session was loaded without it",
+                    call.tool->name);
+  }
   if (calls_left_ == 0) return vm.meter().stop(Stop::ToolCalls);
   if (forms != nullptr) TRY(add_forms(vm, *forms));
   if (open_calls_ == 0) forget_closed_calls();
@@ -47,6 +67,8 @@ Status Exchange::add_forms(Vm& vm, const Dict& forms) {
 void Exchange::close(ToolCall& call, ToolCall::State state) {
   calls_[call.id - first_id_] = nullptr;
   call.state = state;
+  call.arguments = nullptr;
+  call.keywords = call.forms = nullptr;
   --open_calls_;
 }
 
@@ -140,8 +162,20 @@ void Exchange::abandon_calls() {
   wait_ = Wait::Nothing;
 }
 
-void Exchange::trace_calls(Tracer& visit) {
-  visit(calls_, cancelled_, forms_, awaited_, unawaited_, settled_, cell_state_, arrivals_);
+bool Exchange::has_sound_calls() const {
+  size_t open = 0;
+  for (size_t position = 0; position < calls_.size(); ++position) {
+    const ToolCall* call = calls_[position];
+    if (call == nullptr) continue;
+    if (call->state != ToolCall::State::Open || call->id != first_id_ + position) return false;
+    ++open;
+  }
+  for (const ToolCall* call : unawaited_) {
+    if (call->coroutine == nullptr) return false;
+  }
+  return open == open_calls_ && delivered_ <= calls_.size() && first_id_ >= 1 &&
+         first_id_ <= Value::kMaxInt && wait_ <= Wait::Sleep &&
+         (wait_ == Wait::Call) == (awaited_ != nullptr);
 }
 
 }  // namespace cloche

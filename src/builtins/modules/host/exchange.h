@@ -10,6 +10,9 @@ namespace cloche {
 struct Tool : Native {
   static const TypeSpec kType;
 
+  // The index of a tool that a loaded session's host does not have.
+  static constexpr uint32_t kAbsent = UINT32_MAX;
+
   Str* name;  // with its namespace: "crm.find"
   uint32_t index;
   bool is_async;
@@ -23,8 +26,10 @@ struct ToolCall : Native {
   enum class State : uint8_t { Fresh, Open, Returned, Raised, Cancelled };
 
   const Tool* tool;
-  const Tuple* arguments;  // both are dropped once the host has seen them
-  const Dict* keywords;    // or null
+  // These three are dropped once the call is closed, and the last two may be null before.
+  const Tuple* arguments;
+  const Dict* keywords;
+  const Dict* forms;  // with which the host read them
   Value outcome;
   const Generator* coroutine;  // of an async call that was not awaited on the spot; or null
   const Str* filename;         // or null
@@ -34,8 +39,10 @@ struct ToolCall : Native {
   bool surveyed;  // and no guest code has run since
 
   void fields(auto& visit) {
-    visit(tool, arguments, keywords, outcome, coroutine, filename, id, line, state, surveyed);
+    visit(tool, maybe(arguments), maybe(keywords), maybe(forms), maybe(outcome), maybe(coroutine),
+          maybe(filename), id, line, state, cached(surveyed));
   }
+  bool is_sound(Vm& vm) const;
 };
 
 // An object of the host, which a script can only hold and pass back.
@@ -44,8 +51,10 @@ struct Handle : Native {
 
   uint64_t number;
   Str* type_name;
+  uint64_t loads;  // how often it has been loaded by a host that does not know it
 
-  void fields(auto& visit) { visit(number, type_name); }
+  bool is_dropped() const { return loads != 0; }
+  void fields(auto& visit) { visit(number, type_name, loads); }
 };
 
 // Every Host that runs scripts is an Exchange.
@@ -75,6 +84,10 @@ class Exchange : public Host {
   Outcome sleep(Vm& vm, double seconds);
   Arrivals& arrivals() { return arrivals_; }
   size_t open_calls() const { return open_calls_; }
+  bool is_open(const ToolCall& call) const {
+    return call.id - first_id_ < calls_.size() &&
+           calls_[static_cast<size_t>(call.id - first_id_)] == &call;
+  }
   // The library's dict for the running cell, which is dropped however the cell ends.
   Result<Dict*> cell_state(Vm& vm);
 
@@ -94,7 +107,11 @@ class Exchange : public Host {
   // Leaves in `unawaited_` the calls whose coroutines were not started, closed or cancelled.
   void forget_awaited_calls();
   void abandon_calls();
-  void trace_calls(Tracer& visit);
+  void fields(auto& visit) {
+    visit(maybe(calls_), delivered_, cancelled_, maybe(forms_), unawaited_, wait_, wait_seconds_,
+          first_id_, open_calls_, maybe(awaited_), settled_, maybe(cell_state_), arrivals_);
+  }
+  bool has_sound_calls() const;
 
   Buffer<ToolCall*> calls_;  // by id, from `first_id_`; null once closed
   size_t delivered_ = 0;     // how many of them the host has seen

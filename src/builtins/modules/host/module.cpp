@@ -74,13 +74,14 @@ Result<Tuple*> call_arguments(Vm& vm, const ToolCall& self) {
 constexpr Member kCallMembers[] = {getter<call_arguments>("arguments")};
 
 Result<Str*> handle_repr(Vm& vm, const Handle& self) {
-  return vm.format_message("<handle to a host {}>", {self.type_name});
+  return vm.format_message("<{}handle to a host {}>",
+                           {self.is_dropped() ? "dropped " : "", self.type_name});
 }
 
 Value handle_equal(Vm&, const Handle& self, Value other) {
   const Handle* handle = other.as<Handle>();
   if (handle == nullptr) return Value::not_implemented();
-  return Value::boolean(handle->number == self.number);
+  return Value::boolean(handle->number == self.number && handle->loads == self.loads);
 }
 
 int64_t handle_hash(Vm&, const Handle& self) { return static_cast<int64_t>(self.number >> 1); }

@@ -25,7 +25,8 @@ bool is_plain(Value value) {
     case Kind::FrozenSet:
       return true;
     default:
-      return value.is<Handle>() || value.is<Complex>() || value.is<ByteArray>();
+      if (const Handle* handle = value.as<Handle>()) return !handle->is_dropped();
+      return value.is<Complex>() || value.is<ByteArray>();
   }
 }
 

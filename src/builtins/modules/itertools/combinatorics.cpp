@@ -8,7 +8,8 @@ namespace cloche::itertools {
 namespace {
 
 // Gives a tuple for each arrangement of `indices` that Rule steps through, in lexicographic order.
-// A Rule has `pool(position)`, the items that one position chooses from, and `advance()`.
+// A Rule has `pool(position)`, the items that one position chooses from, `advance()`,
+// and `has_sound_order()`.
 template <class Rule>
 struct Selection : Native {
   Buffer<uint32_t> indices;
@@ -32,6 +33,16 @@ struct Selection : Native {
     return chosen;
   }
 
+  bool is_sound(Vm&) const {
+    if (ended) return true;
+    const Rule& rule = static_cast<const Rule&>(*this);
+    if (width > indices.size() || !rule.has_sound_order()) return false;
+    for (uint32_t position = 0; position < indices.size(); ++position) {
+      if (indices[position] >= rule.pool(position).size) return false;
+    }
+    return true;
+  }
+
   // Makes `count` indices: 0, `stride`, twice that and so on.
   Status start(Vm& vm, uint64_t count, uint32_t stride) {
     uint32_t* made = TRY(indices.extend(vm, count));
@@ -52,6 +63,7 @@ struct Product : Selection<Product> {
     }
     return false;
   }
+  bool has_sound_order() const { return pools.size() == indices.size(); }
   void fields(auto& visit) { visit(indices, width, started, ended, pools); }
 };
 
@@ -79,6 +91,7 @@ struct Permutations : SelectionFromOnePool<Permutations> {
     std::reverse(indices.begin() + width, indices.end());
     return std::next_permutation(indices.begin(), indices.end());
   }
+  bool has_sound_order() const { return std::is_sorted(indices.begin() + width, indices.end()); }
 };
 
 // Each index is at least kGap above the one before it.
@@ -96,6 +109,11 @@ struct Combinations : SelectionFromOnePool<Combinations<kSpec, kGap>> {
       return true;
     }
     return false;
+  }
+  bool has_sound_order() const {
+    auto is_too_close = [](uint64_t first, uint64_t second) { return second < first + kGap; };
+    return this->indices.size() == this->width &&
+           std::ranges::adjacent_find(this->indices, is_too_close) == this->indices.end();
   }
 };
 

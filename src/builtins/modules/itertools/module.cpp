@@ -30,6 +30,9 @@ struct Count : Native {
     return std::exchange(current, following);
   }
   void fields(auto& visit) { visit(current, stride); }
+  bool is_sound(Vm&) const {
+    return (is_int(current) || is_float(current)) && (is_int(stride) || is_float(stride));
+  }
 };
 
 Result<Value> count_new(Vm& vm, Value start, Value stride) {
@@ -129,7 +132,8 @@ struct Chain : Native {
       source = TRY(iterate(vm, iterables->at(opened++)));
     }
   }
-  void fields(auto& visit) { visit(iterables, opened, depth, source); }
+  void fields(auto& visit) { visit(iterables, opened, depth, maybe(source)); }
+  bool is_sound(Vm&) const { return opened <= iterables->size && depth <= kDeepest; }
 };
 
 // Whether `iterable` gives a native iterator, now and at any later time.
@@ -198,6 +202,7 @@ struct Islice : Native {
     return Value();
   }
   void fields(auto& visit) { visit(source, skip, stride, left); }
+  bool is_sound(Vm&) const { return skip >= 0 && stride >= 1; }
 };
 
 // `fallback` for None, and -1 for anything that is no index or is out of range.
@@ -245,16 +250,16 @@ constinit const TypeSpec Islice::kType = native_type<Islice>("itertools.islice",
 
 struct ZipLongest : Native {
   static const TypeSpec kType;
-  Tuple* sources;  // None in place of each that has ended
+  Buffer<Value> sources;  // None in place of each that has ended
   uint32_t active;
   Value filler;
 
   Result<Value> next(Vm& vm) {
     if (active == 0) return Value();
-    TRY(vm.charge(sources->size));
-    Tuple* row = TRY(Tuple::allocate(vm, sources->size));
+    TRY(vm.charge(sources.size()));
+    Tuple* row = TRY(Tuple::allocate(vm, sources.size()));
     for (uint32_t position = 0; position < row->size; ++position) {
-      Value& source = sources->items()[position];
+      Value& source = sources[position];
       Value item = source.is_none() ? Value() : TRY(step(vm, source));
       if (item.is_empty() && !source.is_none()) {
         source = Value::none();
@@ -275,7 +280,7 @@ Result<Value> zip_longest_new(Vm& vm, const Tuple& iterables, Value filler) {
         {TRY(List::make(vm, sources->items())), Value::small_int(sources->size), filler});
   }
   ZipLongest* made = TRY(vm.make<ZipLongest>());
-  made->sources = sources;
+  TRY(made->sources.append(vm, sources->items()));
   made->active = sources->size;
   made->filler = filler;
   return made;

@@ -48,7 +48,16 @@ struct Parser : Native {
   bool whole;  // the value is all of the text, but for white space
 
   void fields(auto& visit) {
-    visit(text, hooks, waiting_on, values, levels, keys, offset, strict, whole);
+    visit(text, hooks, waiting_on, values, levels, maybe(keys), offset, strict, whole);
+  }
+  bool is_sound(Vm&) const {
+    uint32_t previous = 0;
+    for (const Level& level : levels) {
+      if (level.first < std::exchange(previous, level.first)) return false;
+    }
+    return previous <= values.size() && hooks->size == kHookCount &&
+           std::has_single_bit(keys.size()) &&
+           (offset > text->size || utf8::is_boundary(text->view(), offset));
   }
 };
 

@@ -67,7 +67,7 @@ struct Writer : Native {
     Kind kind;
     bool has_items;
 
-    void fields(auto& visit) { visit(owner, items, key, position, kind, has_items); }
+    void fields(auto& visit) { visit(owner, items, maybe(key), position, kind, has_items); }
   };
 
   const Str* indent;  // null for one line
@@ -86,9 +86,10 @@ struct Writer : Native {
   Buffer<char> earlier;  // the text that was written before the last pause
 
   void fields(auto& visit) {
-    visit(indent, item_separator, key_separator, skip_keys, ensure_ascii, check_circular, allow_nan,
-          sort_keys, need, indentation, subject, levels, earlier);
+    visit(maybe(indent), item_separator, key_separator, skip_keys, ensure_ascii, check_circular,
+          allow_nan, sort_keys, need, indentation, subject, levels, earlier);
   }
+  bool is_sound(Vm&) const { return utf8::is_valid({earlier.data(), earlier.size()}); }
 };
 
 // One stretch of a Writer's work, up to a need or the end.

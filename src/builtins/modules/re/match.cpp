@@ -165,6 +165,16 @@ constexpr Member kMembers[] = {
 
 }  // namespace
 
+bool Match::is_sound(Vm& vm) const {
+  Result<const regex::Regex*> regex = compiled(vm, *window.pattern);
+  if (!regex.ok() || spans.size() != regex.take()->syntax.group_count + size_t{1}) return false;
+  for (Span span : spans) {
+    if (span.matched() && !(window.is_boundary(span.start) && window.is_boundary(span.end)))
+      return false;
+  }
+  return true;
+}
+
 constinit const TypeSpec Match::kType{
     .name = "re.Match", .members = kMembers, .layout = layout_of<Match>(), .is_generic = true};
 

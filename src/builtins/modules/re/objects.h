@@ -2,6 +2,7 @@
 #pragma once
 
 #include "regex/regex.h"
+#include "support/utf8.h"
 #include "vm/binder.h"
 
 namespace cloche::re {
@@ -23,6 +24,11 @@ struct Window {
   uint32_t pos;  // these two count characters
   uint32_t endpos;
 
+  // Whether the string can be cut at byte `offset`. A bytearray may have shrunk, so any will do.
+  bool is_boundary(uint32_t offset) const {
+    const Str* text = unwrap(string).as<Str>();
+    return text == nullptr || utf8::is_boundary(text->view(), offset);
+  }
   void fields(auto& visit) { visit(pattern, string, pos, endpos); }
 };
 
@@ -46,6 +52,7 @@ struct Match : Native {
   uint32_t last_group;
 
   void fields(auto& visit) { visit(window, spans, last_group); }
+  bool is_sound(Vm& vm) const;
 };
 
 // The contents of a str or a bytes-like object, good until guest code runs.

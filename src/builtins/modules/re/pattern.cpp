@@ -101,6 +101,7 @@ struct Series : Native {
   }
 
   void fields(auto& visit) { visit(window, offset, must_advance, ended); }
+  bool is_sound(Vm&) const { return window.is_boundary(offset); }
 };
 
 struct MatchIterator : Series {
@@ -186,7 +187,7 @@ Result<List*> pattern_split(Vm& vm, const Pattern& self, Value string, int64_t m
 
 // Substitution
 
-enum class Counted : bool { No, Yes };
+enum class Counted : uint8_t { No, Yes };
 
 Result<Value> with_count(Vm& vm, Value result, int64_t count, Counted counted) {
   if (counted == Counted::No) return result;
@@ -241,6 +242,10 @@ struct Substitution : Series {
   void fields(auto& visit) {
     Series::fields(visit);
     visit(text, most, count, pieces, counted);
+  }
+  bool is_sound(Vm& vm) const {
+    return Series::is_sound(vm) && counted <= Counted::Yes &&
+           (!unwrap(window.string).is<Str>() || utf8::is_valid({text.data(), text.size()}));
   }
 };
 
@@ -440,6 +445,9 @@ constexpr Member kModuleMembers[] = {
     function<module_sub<Counted::Yes>>("subn(pattern, repl, string, count=0, flags=0)"),
     function<module_escape>("escape(pattern)"),
     function<module_purge>("purge()"),
+    unexported(MatchIterator::kType, "_re.MatchIterator"),
+    unexported(Scanner::kType),
+    unexported(Substitution::kType),
 };
 
 }  // namespace

@@ -133,6 +133,9 @@ struct StringIterator : Native {
   }
 
   void fields(auto& visit) { visit(sequence, offset); }
+  bool is_sound(Vm&) const {
+    return !sequence.is<Str>() || utf8::is_boundary(sequence.as<Str>()->view(), offset);
+  }
 };
 
 template <Literal kName>
@@ -186,6 +189,10 @@ constexpr Member kMembers[] = {
     method<reflected_modulo>("__rmod__(self, value, /)"),
     method<subscript>("__getitem__(self, key, /)"),
     method<iterate_over>("__iter__(self, /)"),
+    unexported(NamedIterator<"str_iterator">::kType),
+    unexported(NamedIterator<"str_ascii_iterator">::kType),
+    unexported(NamedIterator<"bytes_iterator">::kType),
+    unexported(NamedIterator<"bytearray_iterator">::kType),
 };
 
 }  // namespace
