@@ -6,6 +6,10 @@
 #include <bit>
 #include <charconv>
 #include <cmath>
+#include <utility>
+
+#include "support/ascii.h"
+#include "support/scan.h"
 
 namespace cloche::float_text {
 namespace {
@@ -114,6 +118,59 @@ Status append_scientific(Text& out, Decimal number, int64_t places, bool keep_po
   return out.add({digits, std::to_chars(digits, std::end(digits), exponent).ptr});
 }
 
+Result<std::string_view> take_digits(Meter& meter, std::string_view& text) {
+  size_t size = TRY(skip_while(meter, text, 0, [](char byte) { return ascii::is_digit(byte); }));
+  return std::exchange(text, text.substr(size)).substr(0, size);
+}
+
+Result<std::string_view> without_leading_zeros(Meter& meter, std::string_view digits) {
+  return digits.substr(TRY(skip_while(meter, digits, 0, [](char byte) { return byte == '0'; })));
+}
+
+// Takes "e-12" or the like, or gives 0. One that is far out of any range is cut down.
+Result<int64_t> take_exponent(Meter& meter, std::string_view& text) {
+  constexpr size_t kMostDigits = 13;
+  if (text.empty() || (text[0] | 0x20) != 'e') return int64_t{0};
+  std::string_view rest = text.substr(1);
+  bool negative = ascii::take_sign(rest);
+  std::string_view digits = TRY(take_digits(meter, rest));
+  if (!digits.empty()) text = rest;
+  digits = TRY(without_leading_zeros(meter, digits)).substr(0, kMostDigits);
+  int64_t exponent = 0;
+  std::from_chars(digits.data(), digits.data() + digits.size(), exponent);
+  return negative ? -exponent : exponent;
+}
+
+// Writes a short number that rounds as the one at the front of `text` does, and gives the size of
+// that. Gives 0 if it has no digits.
+Result<size_t> abridge(std::string_view text, Text& out) {
+  Meter& meter = out.meter();
+  std::string_view rest = text;
+  TRY(out.add(ascii::take_sign(rest) ? "-0.0" : "0.0"));
+  std::string_view whole = TRY(take_digits(meter, rest));
+  std::string_view fraction;
+  if (rest.starts_with('.')) fraction = TRY(take_digits(meter, rest = rest.substr(1)));
+  if (whole.empty() && fraction.empty()) return size_t{0};
+
+  whole = TRY(without_leading_zeros(meter, whole));
+  std::string_view places = whole.empty() ? TRY(without_leading_zeros(meter, fraction)) : fraction;
+  int64_t exponent = TRY(take_exponent(meter, rest)) + 1 + static_cast<int64_t>(whole.size()) -
+                     static_cast<int64_t>(fraction.size() - places.size());
+  // Of the later digits, all that matters is whether any is not zero.
+  size_t room = kMostPlaces;
+  bool is_inexact = false;
+  for (std::string_view digits : {whole, places}) {
+    size_t kept = std::min(room, digits.size());
+    room -= kept;
+    TRY(out.add(digits.substr(0, kept)));
+    is_inexact |= !TRY(without_leading_zeros(meter, digits.substr(kept))).empty();
+  }
+  TRY(out.add(is_inexact ? "1e" : "e"));
+  char digits[24];
+  TRY(out.add({digits, std::to_chars(digits, std::end(digits), exponent).ptr}));
+  return text.size() - rest.size();
+}
+
 }  // namespace
 
 size_t parse_prefix(std::string_view text, double& number) {
@@ -125,6 +182,17 @@ size_t parse_prefix(std::string_view text, double& number) {
   auto [end, error] =
       fast_float::from_chars(text.data() + start, text.data() + text.size(), number);
   return error == std::errc::invalid_argument ? 0 : end - text.data();
+}
+
+Result<size_t> parse_prefix(Meter& meter, std::string_view text, double& number) {
+  constexpr size_t kLongestUnmetered = 4096;
+  if (text.size() <= kLongestUnmetered) [[likely]]
+    return parse_prefix(text, number);
+  Text shorter(meter);
+  size_t size = TRY(abridge(text, shorter));
+  if (size == 0) return parse_prefix(text, number);
+  parse_prefix(shorter.view(), number);
+  return size;
 }
 
 Status append(Text& out, double number, Style style) {

@@ -12,6 +12,8 @@ namespace cloche::float_text {
 // case, and gives its size: 0 when there is none. Spaces and underscores are not accepted.
 // A number too large becomes infinity. The caller charges for the text.
 size_t parse_prefix(std::string_view text, double& number);
+// The same, metered.
+Result<size_t> parse_prefix(Meter& meter, std::string_view text, double& number);
 // The same, when the number must be the whole text.
 inline bool parse(std::string_view text, double& number) {
   return !text.empty() && parse_prefix(text, number) == text.size();

@@ -87,9 +87,12 @@ class SpecParser {
   // Leaves `count` alone when no digit follows. False on overflow.
   bool read_count(int64_t& count) {
     if (rest_.empty() || !ascii::is_digit(rest_[0])) return true;
-    auto [end, error] = std::from_chars(rest_.data(), rest_.data() + rest_.size(), count);
-    rest_.remove_prefix(end - rest_.data());
-    return error == std::errc();
+    // Reading them is not metered, and zeros alone never overflow.
+    constexpr size_t kMostDigits = 4096;
+    size_t size = ascii::count_digits(rest_, kMostDigits + 1);
+    std::errc error = std::from_chars(rest_.data(), rest_.data() + size, count).ec;
+    rest_.remove_prefix(size);
+    return error == std::errc() && size <= kMostDigits;
   }
 
   bool read_grouping(char& separator) {

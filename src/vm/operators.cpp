@@ -141,6 +141,17 @@ Result<bool> compare_directly(Vm& vm, Comparison op, Value left, Value right, bo
   return true;
 }
 
+Result<bool> same_entries(Vm& vm, const Dict& left, const Dict& right) {
+  if (left.size() != right.size()) return false;
+  auto level = TRY(vm.descend(" in comparison"));
+  for (const Dict::Entry& entry : left) {
+    TRY(vm.charge());
+    const Dict::Entry* other = TRY(right.find(vm, HashedKey{entry.key, entry.hash}));
+    if (other == nullptr || !TRY(equal(vm, entry.value, other->value))) return false;
+  }
+  return true;
+}
+
 // Whether `value` can only be equal to a value of its own type, among such values.
 bool is_simple(Value value) { return value.is_small_int() || value.is_none() || value.is<Str>(); }
 
@@ -201,6 +212,15 @@ Result<bool> equal(Vm& vm, Value left, Value right) {
     if (first == nullptr || second == nullptr || first->size != second->size) return false;
     TRY(vm.charge_bytes(first->size));
     return first->same_text(*second);
+  }
+  // Going through their methods would take several times the stack for each level.
+  if (left.is<Dict>() && right.is<Dict>())
+    return same_entries(vm, *left.as<Dict>(), *right.as<Dict>());
+  if ((left.is<List>() && right.is<List>()) || (left.is<Tuple>() && right.is<Tuple>())) {
+    Values first = items_of(left);
+    Values second = items_of(right);
+    if (left.is<List>() && first.size() != second.size()) return false;
+    return compare_items(vm, Comparison::Equal, first, second);
   }
   return holds(vm, Comparison::Equal, left, right);
 }

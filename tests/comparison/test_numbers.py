@@ -69,3 +69,27 @@ def test_sums(same, items):
 @given(strung(NUMERALS, 6), st.sampled_from([0, 2, 8, 16, 36, 37]))
 def test_parsing(same, text, base):
     same("int(text)", "int(text, base)", "float(text)", "complex(text)", text=text, base=base)
+
+
+RUNS = st.lists(st.tuples(st.sampled_from("00159"), st.sampled_from([1, 2, 310, 1074, 5000])))
+LONG_DIGITS = RUNS.map(lambda runs: "".join(digit * count for digit, count in runs))
+# Halfway between two floats, where the very last digit decides.
+HALFWAY = st.sampled_from(["", "9007199254740993", "-0"])
+
+
+@given(
+    HALFWAY, LONG_DIGITS, LONG_DIGITS, st.integers(-12000, 12000), st.sampled_from(["", "e", "x"])
+)
+def test_long_floats(same, start, whole, fraction, exponent, end):
+    same(
+        "float(f'{start}.{fraction}{end}')",
+        "float(f'{start}{whole}.{fraction}e{exponent}')",
+        "float(f'{start}{whole}e-{len(whole):05000}')",
+        "float(f'1e{whole}'), float(f'1e-{whole}')",
+        "complex(f'{start}{whole}-.{fraction}j')",
+        start=start,
+        whole=whole,
+        fraction=fraction,
+        exponent=exponent,
+        end=end,
+    )

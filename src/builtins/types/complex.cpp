@@ -17,8 +17,8 @@ bool is_real_number(Vm& vm, Value value) {
 // --- Construction ---
 
 // Reads a number, or a sign that stands for one before a "j". Gives whether a "j" followed.
-bool take_part(std::string_view& text, double& part, bool& is_imaginary) {
-  size_t size = float_text::parse_prefix(text, part);
+Result<bool> take_part(Vm& vm, std::string_view& text, double& part, bool& is_imaginary) {
+  size_t size = TRY(float_text::parse_prefix(vm.meter(), text, part));
   bool has_number = size > 0;
   if (!has_number) {
     part = text.starts_with('-') ? -1 : 1;
@@ -30,13 +30,13 @@ bool take_part(std::string_view& text, double& part, bool& is_imaginary) {
 }
 
 // "1", "2j" or "1+2j".
-bool parse_complex(std::string_view text, ComplexNumber& number) {
+Result<bool> parse_complex(Vm& vm, std::string_view text, ComplexNumber& number) {
   bool is_imaginary = false;
-  if (!take_part(text, number.real, is_imaginary)) return false;
+  if (!TRY(take_part(vm, text, number.real, is_imaginary))) return false;
   if (is_imaginary) {
     number = {0, number.real};
   } else if (text.starts_with('+') || text.starts_with('-')) {
-    if (!take_part(text, number.imag, is_imaginary) || !is_imaginary) return false;
+    if (!TRY(take_part(vm, text, number.imag, is_imaginary)) || !is_imaginary) return false;
   }
   return text.empty();
 }
@@ -52,7 +52,7 @@ Result<Value> complex_from_text(Vm& vm, const Str& string) {
     text = TRY(ascii_number_text(text.substr(1, text.size() - 2), ascii));
   }
   ComplexNumber number;
-  if (parse_complex(text, number)) return Complex::make(vm, number);
+  if (TRY(parse_complex(vm, text, number))) return Complex::make(vm, number);
   return vm.raise(Exc::ValueError, "complex() arg is a malformed string");
 }
 

@@ -50,24 +50,42 @@ Result<bool> Printing::enter(Value container) {
   return true;
 }
 
+Status write_nested(Vm& vm, Text& out, Value value) {
+  const Dict* dict = value.as<Dict>();
+  if (dict == nullptr && !value.is<List>() && !value.is<Tuple>()) return write_repr(vm, out, value);
+  auto level = TRY(vm.descend(" while getting the repr of an object"));
+  std::string_view brackets = dict != nullptr ? "{}" : value.is<List>() ? "[]" : "()";
+  TRY(out.add(brackets[0]));
+  Printing printing(vm);
+  if (!TRY(printing.enter(value))) {
+    TRY(out.add("..."));
+  } else if (dict != nullptr) {
+    for (const Dict::Entry& entry : *dict) {
+      if (&entry != &dict->front()) TRY(out.add(", "));
+      TRY(write_nested(vm, out, entry.key));
+      TRY(out.add(": "));
+      TRY(write_nested(vm, out, entry.value));
+    }
+  } else {
+    TRY(write_items(vm, out, row_of(value)));
+    if (value.is<Tuple>() && row_of(value).size() == 1) TRY(out.add(','));
+  }
+  return out.add(brackets[1]);
+}
+
+Result<Str*> repr_nested(Vm& vm, Value value) {
+  Text out(vm.meter());
+  TRY(write_nested(vm, out, value));
+  return Str::make(vm, out.view());
+}
+
 Status write_items(Vm& vm, Text& out, Values items) {
   for (size_t i = 0; i < items.size(); ++i) {
     TRY(vm.charge());
     if (i > 0) TRY(out.add(", "));
-    TRY(write_repr(vm, out, items[i]));
+    TRY(write_nested(vm, out, items[i]));
   }
   return {};
-}
-
-Result<Str*> repr_items(Vm& vm, Value container, Values items, std::string_view open,
-                        std::string_view close, std::string_view again) {
-  Printing printing(vm);
-  if (!TRY(printing.enter(container))) return Str::make(vm, again);
-  Text out(vm.meter());
-  TRY(out.add(open));
-  TRY(write_items(vm, out, items));
-  TRY(out.add(close));
-  return Str::make(vm, out.view());
 }
 
 Result<size_t> find_item(Vm& vm, Values items, Value value, size_t start) {

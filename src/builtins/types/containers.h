@@ -97,11 +97,12 @@ class Printing {
   size_t depth_;
 };
 
+// write_repr(), which writes plain lists, tuples and dicts in place. So their depth costs little
+// stack, and no copying.
+Status write_nested(Vm& vm, Text& out, Value value);
+Result<Str*> repr_nested(Vm& vm, Value value);
 // The reprs of `items`, with commas between.
 Status write_items(Vm& vm, Text& out, Values items);
-// The same between `open` and `close`, as a str. `again` is for a container inside itself.
-Result<Str*> repr_items(Vm& vm, Value container, Values items, std::string_view open,
-                        std::string_view close, std::string_view again);
 
 // --- Sequences ---
 

@@ -151,40 +151,15 @@ Status dict_clear(Vm& vm, Dict& self) { return self.clear(vm); }
 
 Result<Dict*> dict_copy(Vm& vm, const Dict& self) { return self.copy(vm); }
 
-Result<bool> same_items(Vm& vm, const Dict& left, const Dict& right) {
-  if (left.size() != right.size()) return false;
-  for (const Dict::Entry& entry : left.entries()) {
-    TRY(vm.charge());
-    if (!entry.live()) continue;
-    const Dict::Entry* other = TRY(right.find(vm, HashedKey{entry.key, entry.hash}));
-    if (other == nullptr || !TRY(equal(vm, entry.value, other->value))) return false;
-  }
-  return true;
-}
-
 Outcome dict_compare(Vm& vm, Comparison op, const Dict& self, Value value) {
   const Dict* other = unwrap(value).as<Dict>();
   if (other == nullptr || !is_equality(op)) return Value::not_implemented();
-  Result<bool> answer = same_items(vm, self, *other);
+  Result<bool> answer = equal(vm, &self, other);
   if (answer.ok()) answer = answer.take() == (op == Comparison::Equal);
   return compared(vm, answer, "_prelude.dicts.compare"_library, &self, other, op);
 }
 
-Result<Str*> dict_repr(Vm& vm, const Dict& self) {
-  if (self.empty()) return "{}"_s;
-  Printing printing(vm);
-  if (!TRY(printing.enter(&self))) return "{...}"_s;
-  TRY(vm.charge(self.entries().size()));
-  Text out(vm.meter());
-  for (const Dict::Entry& entry : self) {
-    TRY(out.add(out.empty() ? "{" : ", "));
-    TRY(write_repr(vm, out, entry.key));
-    TRY(out.add(": "));
-    TRY(write_repr(vm, out, entry.value));
-  }
-  TRY(out.add('}'));
-  return Str::make(vm, out.view());
-}
+Result<Str*> dict_repr(Vm& vm, const Dict& self) { return repr_nested(vm, &self); }
 
 constexpr Member kMembers[] = {
     constructor<dict_new>("dict(iterable=?, /, **keywords)"),

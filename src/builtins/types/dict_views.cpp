@@ -107,11 +107,14 @@ Result<Value> view_mapping(Vm& vm, const DictView& self) {
 }
 
 Result<Str*> view_repr(Vm& vm, const DictView& self) {
-  Values items = items_of(TRY(drain(vm, &self)));
-  Text open(vm.meter());
-  TRY(open.add(self.spec->name));
-  TRY(open.add("(["));
-  return repr_items(vm, &self, items, open.view(), "])", "...");
+  Printing printing(vm);
+  if (!TRY(printing.enter(&self))) return "..."_s;
+  Text out(vm.meter());
+  TRY(out.add(self.spec->name));
+  TRY(out.add("(["));
+  TRY(write_items(vm, out, items_of(TRY(drain(vm, &self)))));
+  TRY(out.add("])"));
+  return Str::make(vm, out.view());
 }
 
 Outcome keys_contain(Vm& vm, const DictView& self, Value key) {

@@ -145,8 +145,6 @@ Value exit_code(const ExceptionState& state) {
 
 Value wanted(const ExceptionState& state) { return state.wanted; }
 
-Value searched(const ExceptionState& state) { return state.searched; }
-
 Value imported_module(const ExceptionState& state) {
   const Module* module = or_none(state.searched).as<Module>();
   return module != nullptr ? module->name : state.wanted;
@@ -172,6 +170,14 @@ Status assign_detail(Vm& vm, ExceptionState& self, const Str& name, Value value)
 template <Literal kName>
 Status set_detail(Vm& vm, ExceptionState& self, Value value) {
   return assign_detail(vm, self, kConstantStr<kName>, value);
+}
+
+// Other errors note what they searched too, and that may be the dict behind a mappingproxy.
+Value get_searched(Vm& vm, Value self) {
+  const ExceptionState* state = exception_state(self);
+  if (state == nullptr || !has_type(vm, self, vm.type(Exc::AttributeError))) return Value::none();
+  Value assigned = entry_of(state->details, *"obj"_s);
+  return or_none(assigned.is_empty() ? state->searched : assigned);
 }
 
 template <Literal kName, Derivation kDerive>
@@ -293,7 +299,8 @@ constexpr Member kAttributeErrorMembers[] = {
     method<init_with_keywords<"AttributeError", "name", "obj">>(
         "__init__(self, /, *args, **kwargs)"),
     attribute<"name", wanted>(),
-    attribute<"obj", searched>(),
+    getter<get_searched>("obj"),
+    setter<set_detail<"obj">>("obj"),
 };
 
 constexpr Member kImportErrorMembers[] = {

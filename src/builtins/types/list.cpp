@@ -218,9 +218,7 @@ Outcome list_compare(Vm& vm, Comparison op, const List& self, Value value) {
                   "_prelude.sequences.compare"_library, &self, other, op);
 }
 
-Result<Str*> list_repr(Vm& vm, const List& self) {
-  return repr_items(vm, &self, self.items.span(), "[", "]", "[...]");
-}
+Result<Str*> list_repr(Vm& vm, const List& self) { return repr_nested(vm, &self); }
 
 Result<bool> list_contains(Vm& vm, const List& self, Value value) {
   return TRY(find_item(vm, self.items.span(), value)) != kNotFound;

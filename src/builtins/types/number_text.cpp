@@ -4,6 +4,7 @@
 
 #include "builtins/types/number_methods.h"
 #include "support/ascii.h"
+#include "support/scan.h"
 #include "support/unicode.h"
 #include "support/utf8.h"
 
@@ -124,8 +125,9 @@ Result<std::string_view> ascii_number_text(std::string_view text, Text& scratch)
     }
     text = scratch.view();
   }
-  while (!text.empty() && is_space(text.front())) text.remove_prefix(1);
-  while (!text.empty() && is_space(text.back())) text.remove_suffix(1);
+  text.remove_prefix(TRY(skip_while(scratch.meter(), text, 0, is_space)));
+  for (; !text.empty() && is_space(text.back()); text.remove_suffix(1))
+    TRY(scratch.meter().charge());
   return text;
 }
 
@@ -177,7 +179,8 @@ Result<Value> parse_int(Vm& vm, std::string_view text, unsigned base) {
 Result<bool> parse_float(Vm& vm, std::string_view text, double& number) {
   Text ascii(vm.meter()), plain(vm.meter());
   text = TRY(ascii_number_text(text, ascii));
-  return float_text::parse(TRY(without_underscores(text, plain)), number);
+  text = TRY(without_underscores(text, plain));
+  return !text.empty() && TRY(float_text::parse_prefix(vm.meter(), text, number)) == text.size();
 }
 
 Status write_digits(Vm& vm, Text& out, Value number, unsigned base) {

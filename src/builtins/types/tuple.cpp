@@ -55,9 +55,7 @@ Outcome tuple_compare(Vm& vm, Comparison op, const Tuple& self, Value value) {
 
 Result<int64_t> tuple_hash(Vm& vm, const Tuple& self) { return hash_items(vm, self.items()); }
 
-Result<Str*> tuple_repr(Vm& vm, const Tuple& self) {
-  return repr_items(vm, &self, self.items(), "(", self.size == 1 ? ",)" : ")", "(...)");
-}
+Result<Str*> tuple_repr(Vm& vm, const Tuple& self) { return repr_nested(vm, &self); }
 
 Result<bool> tuple_contains(Vm& vm, const Tuple& self, Value value) {
   return TRY(find_item(vm, self.items(), value)) != kNotFound;

@@ -125,7 +125,7 @@ Status write_formatted(Vm& vm, Text& out, Number number, std::string_view text,
   bool is_valid =
       TRY(parse_format_spec(text, {"Decimal", '>', settings.capitals ? 'G' : 'g'}, spec, body));
   size_t aligned = alignment_size(text);
-  size_t width_at = text.find_first_not_of("+- z#", aligned);
+  size_t width_at = is_valid ? text.find_first_not_of("+- z#", aligned) : text.npos;
   bool pads_with_zeros = width_at != text.npos && text[width_at] == '0';
   if (!is_valid || !ascii::is_one_of(spec.type, "eEfFgGnN%") || (pads_with_zeros && aligned != 0) ||
       spec.precision > kMaxPrecision) {

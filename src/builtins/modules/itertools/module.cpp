@@ -179,9 +179,9 @@ constinit const TypeSpec Chain::kType = native_type<Chain>("itertools.chain", kC
 
 struct Islice : Native {
   static const TypeSpec kType;
-  // Skipping more than this in one step could pile up garbage, so the prelude does it. It also
-  // takes strides over Native sources, where slices of slices would multiply them.
-  static constexpr int64_t kLongestSkip = 1024;
+  // A Native source may make garbage of any size, so the prelude skips more of its items than this.
+  // It also takes strides over such sources, where slices of slices would multiply them.
+  static constexpr int64_t kLongestSkip = 4;
 
   Value source;
   int64_t skip;  // before the next item
@@ -227,8 +227,8 @@ Result<Value> islice_new(Vm& vm, Source source, Value first, Value second, Value
     return vm.raise(Exc::ValueError, "Step for islice() must be a positive integer or None.");
   }
   if (stop < start) stop = start;
-  if (!is_native_iterator(source.iterator) || start > Islice::kLongestSkip ||
-      (stride > 1 && source.iterator.is<Native>())) {
+  if (!is_native_iterator(source.iterator) ||
+      (source.iterator.is<Native>() && (start > Islice::kLongestSkip || stride > 1))) {
     return start_adapter(vm, Islice::kType, "_prelude.itertools.islice"_library,
                          {source.iterator, TRY(make_int(vm, start)), TRY(make_int(vm, stride - 1)),
                           TRY(make_int(vm, stop < Value::kMaxInt ? stop : Value::kMaxInt))});

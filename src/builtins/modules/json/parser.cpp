@@ -296,7 +296,7 @@ class Reader {
   Result<Value> make_real(std::string_view text, Value callable) {
     if (!callable.is_none()) return through(callable, TRY(Str::make(vm_, text)));
     double number = 0;
-    float_text::parse_prefix(text, number);
+    TRY(float_text::parse_prefix(vm_.meter(), text, number));
     return make_float(vm_, number);
   }
 
