@@ -22,4 +22,5 @@ def check(data):
         print([describe(match) for match in pattern.finditer(subject)])
         print(ascii(pattern.subn(replacement, subject, 3)))
     except (re.PatternError, IndexError, OverflowError, ValueError) as error:
-        print(type(error).__name__, ascii(str(error)))
+        # A condition on a group past the limit is reported before any other fault.
+        print(type(error).__name__, "" if b"(?(" in data else ascii(str(error)))

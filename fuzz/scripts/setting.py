@@ -63,7 +63,7 @@ def show(value):
     if type(value) in (set, frozenset) and not all(type(each) is int for each in value):
         print(sorted(map(ascii, value)))
     else:
-        print(ascii(value))
+        print(ascii(value).replace("str_ascii_iterator", "str_iterator"))
 
 
 def log(value):

@@ -5,6 +5,7 @@
 #include <initializer_list>
 
 #include "support/ascii.h"
+#include "support/unicode.h"
 #include "support/utf8.h"
 
 namespace cloche {
@@ -24,10 +25,11 @@ Status append_quoted_code(Text& out, char32_t code) {
 
 class SpecParser {
  public:
-  SpecParser(std::string_view text, FormatSpec& spec) : rest_(text), spec_(spec) {}
+  SpecParser(Meter& meter, std::string_view text, FormatSpec& spec)
+      : meter_(meter), rest_(text), spec_(spec) {}
 
   // Reads everything before the type. Gives the message of an error, or nothing.
-  std::string_view read_options() {
+  Result<std::string_view> read_options() {
     bool has_fill = read_fill();
     char align = take_one_of(kAlignments);
     spec_.sign = take_one_of("+- ");
@@ -38,15 +40,15 @@ class SpecParser {
       if (spec_.align == '>') spec_.align = '=';
     }
     if (align != 0) spec_.align = align;
-    if (!read_count(spec_.width)) return kTooManyDigits;
+    if (!TRY(read_count(spec_.width))) return kTooManyDigits;
     if (!read_grouping(spec_.grouping)) return kBothSeparators;
-    if (!take('.')) return {};
-    if (!read_count(spec_.precision)) return kTooManyDigits;
+    if (!take('.')) return std::string_view();
+    if (!TRY(read_count(spec_.precision))) return kTooManyDigits;
     if (!read_grouping(spec_.fraction_grouping)) return kBothSeparators;
     if (spec_.precision == FormatSpec::kNoPrecision && spec_.fraction_grouping == 0) {
-      return "Format specifier missing precision";
+      return kNoPrecision;
     }
-    return {};
+    return std::string_view();
   }
 
   // False when more than a type is left.
@@ -59,6 +61,7 @@ class SpecParser {
  private:
   static constexpr std::string_view kAlignments = "<>^=";
   static constexpr std::string_view kTooManyDigits = "Too many decimal digits in format string";
+  static constexpr std::string_view kNoPrecision = "Format specifier missing precision";
   static constexpr std::string_view kBothSeparators = "Cannot specify both ',' and '_'.";
 
   bool take(char expected) {
@@ -84,15 +87,18 @@ class SpecParser {
     return true;
   }
 
-  // Leaves `count` alone when no digit follows. False on overflow.
-  bool read_count(int64_t& count) {
-    if (rest_.empty() || !ascii::is_digit(rest_[0])) return true;
-    // Reading them is not metered, and zeros alone never overflow.
-    constexpr size_t kMostDigits = 4096;
-    size_t size = ascii::count_digits(rest_, kMostDigits + 1);
-    std::errc error = std::from_chars(rest_.data(), rest_.data() + size, count).ec;
-    rest_.remove_prefix(size);
-    return error == std::errc() && size <= kMostDigits;
+  // In the digits of any script. Leaves `count` alone when none follows. False on overflow.
+  Result<bool> read_count(int64_t& count) {
+    for (int64_t number = 0; !rest_.empty(); count = number) {
+      size_t size = 0;
+      int digit = unicode::decimal_value(utf8::next(rest_, size));
+      if (digit < 0) break;
+      if (number > (INT64_MAX - digit) / 10) return false;
+      TRY(meter_.charge());
+      number = number * 10 + digit;
+      rest_.remove_prefix(size);
+    }
+    return true;
   }
 
   bool read_grouping(char& separator) {
@@ -100,6 +106,7 @@ class SpecParser {
     return separator == 0 || !take(separator == ',' ? '_' : ',');
   }
 
+  Meter& meter_;
   std::string_view rest_;
   FormatSpec& spec_;
 };
@@ -167,8 +174,8 @@ Result<bool> parse_format_spec(std::string_view text, FormatSubject subject, For
                                Text& error) {
   TRY(error.meter().charge_bytes(text.size()));
   spec = {.align = subject.default_align, .type = static_cast<char32_t>(subject.default_type)};
-  SpecParser parser(text, spec);
-  if (std::string_view message = parser.read_options(); !message.empty()) {
+  SpecParser parser(error.meter(), text, spec);
+  if (std::string_view message = TRY(parser.read_options()); !message.empty()) {
     TRY(error.add(message));
   } else if (!parser.read_type()) {
     TRY(add_all(error, {"Invalid format specifier '", text, "' for object of type '",

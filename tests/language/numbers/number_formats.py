@@ -38,3 +38,4 @@ show(
     "format(1, '5dd')",
 )
 show(r"format(0, '\0')", r"format(True, '5\0')", r"format(1.5, '\0')", r"f'{7:{chr(0)}}'")
+show("format(1.5, '١٢.٥')", "format('a', '>３')", "format(1, '٠5')", "format(1, '²')")
