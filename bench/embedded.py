@@ -6,6 +6,7 @@ CPython stands for having no sandbox: exec() runs the code, and data goes throug
 
 import ast
 import contextlib
+import functools
 import importlib
 import itertools
 import json
@@ -24,6 +25,9 @@ TITLES = {
     "data_in": "A 10 MB list of dicts goes in (CPython: `json.loads`)",
     "data_both": "The same goes in and comes out (CPython: `json.loads`, `json.dumps`)",
     "compile": "Compiling a program (CPython: `compile`)",
+    "isolated_start": "In a warm worker process, a fresh sandbox runs `1 + 2`",
+    "isolated_call": "The same for a tool call and its return",
+    "isolated_data_both": "The same for 10 MB that go in and come out",
 }
 CALLS = 1000
 DATA_BYTES = 10 * 2**20
@@ -37,6 +41,7 @@ Runner = Callable[[str], object]  # runs source in a fresh sandbox, and gives it
 class Engine:
     with_tool: Callable[[Tool], Runner]
     compile: Callable[[str], object] | None
+    isolated: "Engine | None" = None  # the same with scripts in worker processes
 
 
 @dataclass
@@ -50,11 +55,12 @@ class Case:
 def open_cloche() -> Iterator[Engine]:
     cloche = importlib.import_module("cloche")
 
-    def with_tool(tool: Tool) -> Runner:
+    def with_tool(tool: Tool, isolation: str | None = None) -> Runner:
         tools = cloche.Tools(tool)
-        return lambda source: cloche.run(source, tools=tools).value
+        return lambda source: cloche.run(source, tools=tools, isolation=isolation).value
 
-    yield Engine(with_tool, cloche.compile)
+    isolated = Engine(functools.partial(with_tool, isolation="process"), None)
+    yield Engine(with_tool, cloche.compile, isolated)
 
 
 @contextlib.contextmanager
@@ -69,7 +75,7 @@ def open_monty() -> Iterator[Engine]:
 
             return run
 
-        yield Engine(with_tool, None)
+        yield Engine(with_tool, None, Engine(with_tool, None))
 
 
 @contextlib.contextmanager
@@ -130,6 +136,9 @@ def data_case(name: str, engine: Engine, comes_out: bool) -> Case:
 
 
 def make_case(name: str, engine: Engine, case: str, programs: Path) -> Case | None:
+    if case.startswith("isolated_"):
+        inner = case.removeprefix("isolated_")
+        return make_case(name, engine.isolated, inner, programs) if engine.isolated else None
     if case == "start":
         return Case(script(name, engine, echo, "", "1 + 2"), 3)
     if case == "call":

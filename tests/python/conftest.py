@@ -7,6 +7,15 @@ import cloche
 import pytest
 
 
+@pytest.fixture(scope="module", params=[None, "process"], ids=["in process", "isolated"])
+def isolation(request):
+    """Runs a test with each value as the default of `isolation`."""
+    with pytest.MonkeyPatch.context() as patch:
+        for function in (cloche.Session.__init__, cloche.run, cloche.arun):
+            patch.setitem(function.__kwdefaults__, "isolation", request.param)
+        yield request.param
+
+
 @pytest.fixture(params=["run", "arun", "run inside a loop"])
 def run(request):
     """Each way to run one script."""

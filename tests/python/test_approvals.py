@@ -6,6 +6,8 @@ import time
 import cloche
 import pytest
 
+pytestmark = pytest.mark.usefixtures("isolation")
+
 
 class Bank:
     def __init__(self):

@@ -12,6 +12,8 @@ from typing import Annotated, Literal, NamedTuple, NewType, TypedDict
 import cloche
 import pytest
 
+pytestmark = pytest.mark.usefixtures("isolation")
+
 
 class Colour(enum.Enum):
     RED = "red"

@@ -6,6 +6,8 @@ import datetime
 import cloche
 import pytest
 
+pytestmark = pytest.mark.usefixtures("isolation")
+
 NOW = datetime.datetime(2025, 1, 1, tzinfo=datetime.timezone.utc)
 
 
@@ -231,3 +233,13 @@ warnings.simplefilter("error")
 await asyncio.sleep(0, before)
 """
     assert new_session().run(code).value == new_session().run(code).value == (0, 3, "Task-1")
+
+
+def test_a_call_that_was_cut_short_is_of_unknown_outcome(run):
+    async def slow(number: int) -> None:
+        await asyncio.sleep(60 * number)
+
+    code = "import asyncio\nawait slow(0)\nawait asyncio.wait_for(slow(1), 0.01)"
+    result = run(code, tools=[slow])
+    assert [call.args for call in result.unknown_calls] == [{"number": 1}]
+    assert "Cut short, and may have taken effect: slow(number=1)" in result.text

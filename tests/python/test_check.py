@@ -8,6 +8,8 @@ from typing import Literal
 import cloche
 import pytest
 
+pytestmark = pytest.mark.usefixtures("isolation")
+
 ROOT = Path(__file__).parents[2]
 
 

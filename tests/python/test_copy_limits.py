@@ -5,6 +5,8 @@ import threading
 import cloche
 import pytest
 
+pytestmark = pytest.mark.usefixtures("isolation")
+
 # These keys are all different in the script, and all collide in the host.
 COLLIDING = """
 class Key(int):
@@ -15,7 +17,7 @@ keys = {Key(i * (2**61 - 1)) for i in range(60_000)}
 
 
 @pytest.fixture(scope="module")
-def session():
+def session(isolation):
     session = cloche.Session({"take": lambda keys: None}, limits=cloche.Limits(time=60))
     assert session.run(COLLIDING).ok
     return session

@@ -1,6 +1,9 @@
 """The decimal context from one cell to the next."""
 
 import cloche
+import pytest
+
+pytestmark = pytest.mark.usefixtures("isolation")
 
 
 def test_a_cell_that_awaits_keeps_the_precision_that_it_sets():

@@ -3,6 +3,8 @@
 import cloche
 import pytest
 
+pytestmark = pytest.mark.usefixtures("isolation")
+
 
 def test_text_is_made_for_one_retry():
     code = """orders = [{'id': 1, 'customer_id': 2, 'total': 3}]

@@ -8,6 +8,8 @@ from concurrent.futures import ThreadPoolExecutor
 import cloche
 import pytest
 
+pytestmark = pytest.mark.usefixtures("isolation")
+
 ENDLESS = "print('begun')\nsum(range(10**15))\nended = True"
 
 

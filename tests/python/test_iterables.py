@@ -6,6 +6,8 @@ from decimal import Decimal
 import cloche
 import pytest
 
+pytestmark = pytest.mark.usefixtures("isolation")
+
 
 def total(numbers: Iterable[int]) -> int:
     return sum(numbers)

@@ -9,6 +9,8 @@ from pathlib import Path
 import cloche
 import pytest
 
+pytestmark = pytest.mark.usefixtures("isolation")
+
 RUNS = int(os.environ.get("CLOCHE_TEST_RUNS", "2000"))
 STATM = Path("/proc/self/statm")
 PAYLOAD = "x" * 20_000

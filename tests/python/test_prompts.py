@@ -11,6 +11,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+pytestmark = pytest.mark.usefixtures("isolation")
+
 
 class Tier(enum.Enum):
     FREE = "free"

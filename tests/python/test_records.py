@@ -5,6 +5,8 @@ import dataclasses
 import cloche
 import pytest
 
+pytestmark = pytest.mark.usefixtures("isolation")
+
 
 @dataclasses.dataclass
 class Order:

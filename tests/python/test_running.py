@@ -14,6 +14,8 @@ import weakref
 import cloche
 import pytest
 
+pytestmark = pytest.mark.usefixtures("isolation")
+
 
 def test_value_and_output():
     result = cloche.run("import sys\nprint(n)\nprint('e', file=sys.stderr)\nn + 1", inputs={"n": 2})
@@ -277,3 +279,25 @@ def test_a_stop_during_a_sort_loses_no_items(key):
         stops += session.run(f"numbers.sort(key={key})", limits=limits).status == "stopped"
         assert sorted(session.get("numbers")) == list(range(101))
     assert stops > 10
+
+
+def test_a_closed_session_says_so():
+    with cloche.Session([cloche.tool(abs, pause=True)]) as session:
+        assert session.run("abs(1)").pending
+    session.close()
+    session.interrupt()
+    assert session.pending == [] and "closed" in repr(session)
+    for use in (lambda: session.run("1"), lambda: session.resume({}), session.variables):
+        with pytest.raises(RuntimeError, match="this session is closed"):
+            use()
+
+
+def test_on_print_can_change_between_cells():
+    first, second = [], []
+    session = cloche.Session(on_print=lambda _, text: first.append(text))
+    session.run("print(end='a')")
+    session.on_print = lambda _, text: second.append(text)
+    session.run("print(end='b')")
+    session.on_print = None
+    assert session.run("print(end='c')").stdout == "c"
+    assert (first, second, session.on_print) == (["a"], ["b"], None)

@@ -7,6 +7,8 @@ import types
 import cloche
 import pytest
 
+pytestmark = pytest.mark.usefixtures("isolation")
+
 
 def echo(value, note=None):
     return value

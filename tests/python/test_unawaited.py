@@ -2,6 +2,8 @@
 
 import pytest
 
+pytestmark = pytest.mark.usefixtures("isolation")
+
 
 async def send(number: int) -> int:
     return number

@@ -14,6 +14,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+pytestmark = pytest.mark.usefixtures("isolation")
+
 KEYS = st.recursive(
     st.none()
     | st.booleans()

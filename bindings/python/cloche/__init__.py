@@ -11,14 +11,19 @@ from cloche._tools import Tool, Tools, tool
 if TYPE_CHECKING:
     from cloche._check import Problem
     from cloche._records import Approve, Call, Deny, Error, Opaque, Raise, Return, Usage
+    from cloche._snapshots import DroppedHandleWarning, SnapshotError
 else:
-    # These are dataclasses, and that module is slow to import.
+    # Where the names live that are imported on first use. Any other is in _records.
+    _HOMES = {
+        "DroppedHandleWarning": "_snapshots",
+        "Problem": "_check",
+        "SnapshotError": "_snapshots",
+    }
+
     def __getattr__(name: str) -> type:
         if name not in __all__:
             raise AttributeError(f"module 'cloche' has no attribute {name!r}")
-        from cloche import _check, _records
-
-        home = _check if name == "Problem" else _records
+        home = __import__(f"cloche.{_HOMES.get(name, '_records')}", fromlist=[name])
         return globals().setdefault(name, getattr(home, name))
 
     def __dir__() -> list[str]:
@@ -29,6 +34,7 @@ __all__ = [
     "Approve",
     "Call",
     "Deny",
+    "DroppedHandleWarning",
     "Error",
     "Limits",
     "Opaque",
@@ -39,6 +45,7 @@ __all__ = [
     "Return",
     "ScriptError",
     "Session",
+    "SnapshotError",
     "Tool",
     "Tools",
     "Usage",

@@ -10,7 +10,11 @@ from cloche._records import Approve, Call, Decision, Deny, Raise, Return
 from cloche._tools import Tool, Tools
 
 if TYPE_CHECKING:
+    from cloche._history import History
     from cloche._waiting import Waiter
+
+# Gives what to call in place of a tool's function, for a call that is about to start.
+Intercept = Callable[[Call, Tool], Callable[..., Any]]
 
 _MOST_PATTERNS = 16
 # A script that is busy with other tasks may soon make more calls for the same batch of approvals.
@@ -20,14 +24,28 @@ _MOST_BUSY_ROUNDS = 16
 class Request:
     """A call whose arguments have been checked."""
 
-    __slots__ = ("args", "awaitable", "counter", "keywords", "tool")
+    __slots__ = (
+        "args",
+        "awaitable",
+        "call",
+        "counter",
+        "fault",
+        "function",
+        "has_handle",
+        "keywords",
+        "tool",
+    )
 
     def __init__(self, counter: int, tool: Tool, args: Args, keywords: Keywords) -> None:
         self.counter = counter
         self.tool = tool
+        self.function = tool.function
         self.args = args
         self.keywords = keywords
         self.awaitable: Awaitable[Any] | None = None  # what a sync tool has given
+        self.call: Call | None = None  # once the host's code has been shown it
+        self.has_handle = False
+        self.fault: Exception | None = None  # why a call that was loaded cannot be made
 
 
 class Cell:
@@ -39,6 +57,8 @@ class Cell:
         self.sandbox = sandbox
         self.pending: list[Call] = []  # empty unless it is paused
         self.final: tuple[Any] | None = None  # the value of a tool that ended the run
+        self.history: History | None = None  # of a cell that was loaded or forked
+        self.intercept: Intercept | None = None
         self._tools = tools
         self._nonce = nonce
         self._on_call = on_call
@@ -54,6 +74,30 @@ class Cell:
         self.sandbox.interrupt()
         if waiter := self._waiter:
             waiter.wake()
+
+    def take_up(self, history: "History") -> None:
+        """Holds the open calls of a sandbox that has been loaded or forked.
+
+        One that cannot be made any more is held too, so that the host can still answer it.
+        """
+        for counter, index, line, args, keywords, _, has_handle in self.sandbox.take_calls():
+            tool = self._tools._tools[index]
+            request = Request(counter, tool, args, keywords or {})
+            request.has_handle = has_handle
+            request.fault = self._bind(request)
+            if counter in history.lost_handles:
+                request.fault = RuntimeError(
+                    f"{tool.name}() was not called: an argument held a handle to a host object, "
+                    "which was dropped when the session was saved"
+                )
+            self._held[counter] = self._show(request, line), request
+        history.forget(set(self._held))
+        self.history = history
+        self.pending = [call for call, _ in self._held.values()]
+
+    def calls_with_handles(self) -> dict[int, str]:
+        """The ids, by counter, of the pending calls that have a handle among their arguments."""
+        return {key: call.id for key, (call, request) in self._held.items() if request.has_handle}
 
     def decide(self, decisions: Mapping[str, Decision]) -> None:
         """Ends the pause. A mistake in `decisions` raises before anything changes."""
@@ -149,9 +193,10 @@ class Cell:
         for request, decision in decided:
             if not self._is_ending():
                 self._carry_out(request, decision, blocking)
-        for counter, index, line, args, keywords, awaitable in self.sandbox.take_calls():
+        for row in self.sandbox.take_calls():
+            counter, index, line, args, keywords, awaitable, has_handle = row
             request = Request(counter, self._tools._tools[index], args, keywords or {})
-            request.awaitable = awaitable
+            request.awaitable, request.has_handle = awaitable, has_handle
             if awaitable is not None or (
                 not self._is_ending() and self._admit(request, index, line)
             ):
@@ -170,22 +215,31 @@ class Cell:
         self._busy_rounds += 1
         return self.sandbox.timeout() > 0 or self._busy_rounds > _MOST_BUSY_ROUNDS
 
+    def _bind(self, request: Request) -> Exception | None:
+        """Makes the arguments what the tool takes, or gives the script's error."""
+        interface = request.tool._interface
+        try:
+            request.args, request.keywords = interface.bind(request.args, request.keywords)
+        except Exception as error:  # noqa: BLE001 - building an argument runs the host's code
+            return TypeError(*error.args) if isinstance(error, ArgumentError) else error
+        return None
+
+    def _show(self, request: Request, line: int) -> Call:
+        named = request.tool._interface.by_name(request.args, request.keywords)
+        request.call = Call(f"{self._nonce}-{request.counter}", request.tool.name, named, line)
+        return request.call
+
     def _admit(self, request: Request, index: int, line: int) -> bool:
         """Checks a new call, and gives whether it may run now."""
-        tool, interface = request.tool, request.tool._interface
-        written = request.args, request.keywords
-        try:
-            request.args, request.keywords = interface.bind(*written)
-        except Exception as error:  # noqa: BLE001 - building an argument runs the host's code
-            is_mismatch = isinstance(error, ArgumentError)
-            self.sandbox.fail(request.counter, TypeError(*error.args) if is_mismatch else error)
+        tool, written = request.tool, (request.args, request.keywords)
+        if (error := self._bind(request)) is not None:
+            self.sandbox.fail(request.counter, error)
             return False
         if tool._pause is False and not tool._ends_run and not tool._is_async:
             self._remember(index, written)
         if tool._pause is False and self._on_call is None:
             return True
-        named = interface.by_name(request.args, request.keywords)
-        call = Call(f"{self._nonce}-{request.counter}", tool.name, named, line)
+        call = self._show(request, line)
         if self._on_call is not None:
             self._on_call(call)
         if not (tool._pause(call) if callable(tool._pause) else tool._pause):
@@ -202,7 +256,9 @@ class Cell:
                 patterns.append(pattern)
 
     def _carry_out(self, request: Request, decision: Decision, blocking: bool) -> None:
-        if isinstance(decision, Approve):
+        if isinstance(decision, Approve) and request.fault is not None:
+            self.sandbox.fail(request.counter, request.fault)
+        elif isinstance(decision, Approve):
             self._start(request, blocking)
         elif isinstance(decision, Return):
             self.returned(request, decision.value)
@@ -213,9 +269,11 @@ class Cell:
             self.sandbox.fail(request.counter, PermissionError(": ".join(map(str, words))))
 
     def _start(self, request: Request, blocking: bool) -> None:
+        if self.intercept is not None and request.call is not None:
+            request.function = self.intercept(request.call, request.tool)
         if blocking and not request.tool._is_async and request.awaitable is None:
             try:
-                result = request.tool.function(*request.args, **request.keywords)
+                result = request.function(*request.args, **request.keywords)
             except Exception as error:  # noqa: BLE001 - it is the script's to handle
                 self.sandbox.fail(request.counter, error)
                 return

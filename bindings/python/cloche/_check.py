@@ -51,7 +51,7 @@ def _merged(rows: list[ProblemRow], from_ty: Sequence[ProblemRow]) -> list[Probl
 def check(
     sandbox: _native.Sandbox, tools: Tools, source: str | bytes, from_ty: Sequence[ProblemRow]
 ) -> list[Problem]:
-    rows = _native.check(sandbox, source, functools.partial(_fault_in, tools))
+    rows = sandbox.check(source, functools.partial(_fault_in, tools))
     return [
         Problem(cls or "Stopped", message, line or None, hint or None)
         for cls, message, line, hint in _merged(rows, from_ty)
@@ -60,5 +60,5 @@ def check(
 
 def refuse_problems(sandbox: _native.Sandbox, tools: Tools, from_ty: Sequence[ProblemRow]) -> None:
     """Makes the cell that was just started fail, if it has any problem."""
-    rows = _native.review(sandbox, functools.partial(_fault_in, tools))
-    _native.refuse(sandbox, _merged(rows, from_ty))
+    rows = sandbox.review(functools.partial(_fault_in, tools))
+    sandbox.refuse(_merged(rows, from_ty))

@@ -27,7 +27,12 @@ class _Verbatim(str):
         return str(self)
 
 
-OMITTED = _Verbatim("...")
+class _Omitted(_Verbatim):
+    def __reduce__(self) -> str:
+        return "OMITTED"
+
+
+OMITTED = _Omitted("...")
 # Stands for an argument of a call that has not run, and fits any parameter.
 UNKNOWN = object()
 

@@ -1,23 +1,26 @@
 """How a cell ended."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Any, Literal
 
-from cloche._tools import Tools
+from cloche._tools import Tool, Tools
 from cloche._values import short_repr
 
 if TYPE_CHECKING:
     from cloche._records import Call, Error, Usage
 
-StoppedBy = Literal["time", "wall", "memory", "output", "steps", "tool_calls", "interrupt"]
+StoppedBy = Literal["time", "wall", "memory", "output", "steps", "tool_calls", "interrupt", "crash"]
+# A call's counter and state, with the call itself or with its place in a log.
+Logged = tuple[int, int, "Call"]
+_Row = tuple[int, int, "Call | int"]
 # As the extension gives them. A failure is the stop, type, message, line, source line, traceback and
-# variables. For a log see native/call_log.h. An outcome is the value, stdout, stderr, failure, log,
-# hint, time, steps and peak memory.
+# variables. For a log see native/call_log.h: its last part has the calls from before a load or a
+# fork. An outcome is the value, stdout, stderr, failure, log, hint, time, steps and peak memory.
 Failure = tuple[StoppedBy | Literal[""], str, str, int, str, str, dict[str, str]]
-Log = tuple[bytes, list[Any], int]
+Log = tuple[bytes, list[Any], int, Sequence[Logged]]
 Outcome = tuple[Any, str, str, Failure | None, Log | None, str, float, int, int]
 
-_STARTED, _DONE = 1, 2
+NOT_DONE, STARTED, DONE = 0, 1, 2
 _LONGEST_VALUE = 1_000_000
 _LONGEST_LINE = 200
 _LONGEST_ARGUMENT = 60
@@ -78,7 +81,7 @@ class Result:
 
     @property
     def stopped_by(self) -> StoppedBy | None:
-        """The limit that was reached, or "interrupt". None unless the status is "stopped"."""
+        """The limit that was reached, "interrupt" or "crash". None unless it is "stopped"."""
         failure = self._outcome[3]
         return (failure[0] or None) if failure else None
 
@@ -86,8 +89,13 @@ class Result:
     def calls(self) -> "list[Call]":
         """The tool calls that reached the host, in order. At least the latest 10,000 are kept."""
         if self._calls is None:
-            self._calls = [self._logged(index) for index in range(len(self._entries()) // 4)]
+            self._calls = [self._call(row) for row in self._rows()]
         return self._calls
+
+    @property
+    def unknown_calls(self) -> "list[Call]":
+        """The calls that started and were cut short, so that they may have taken effect."""
+        return [self._call(row) for row in self._rows() if row[1] == STARTED]
 
     @property
     def pending(self) -> "list[Call]":
@@ -141,36 +149,55 @@ class Result:
         shown = self._pending[-_MOST_LISTED:]
         return _listing("Waiting for approval", shown, len(self._pending) - len(shown))
 
-    def _entries(self) -> memoryview:
-        """Four numbers for each call: its counter, tool, line and state."""
+    def _rows(self) -> list[_Row]:
+        """The calls in order. Making a `Call` is left until it is needed."""
         log = self._outcome[4]
-        return memoryview(log[0] if log else b"").cast("Q")
+        if log is None:
+            return []
+        # Four numbers for each call: its counter, tool, line and state.
+        entries = memoryview(log[0]).cast("Q")
+        rows: list[_Row] = list(zip(entries[::4], entries[3::4], range(len(entries))))
+        return sorted([*log[3], *rows], key=lambda row: row[0]) if log[3] else rows
 
-    def _logged(self, index: int) -> "Call":
+    def _unlisted(self) -> int:
+        """How many calls were done and have dropped out of the log."""
+        log = self._outcome[4]
+        return log[2] if log else 0
+
+    def _entry(self, index: int) -> "tuple[Tool, int]":
+        """The tool and the line of a call in the log."""
+        assert self._outcome[4]
+        number, line = memoryview(self._outcome[4][0]).cast("Q")[4 * index + 1 : 4 * index + 3]
+        return self._tools._tools[number], line
+
+    def _call(self, row: _Row) -> "Call":
         from cloche._records import Call
 
+        counter, _, place = row
+        if not isinstance(place, int):
+            return place
         assert self._outcome[4]
-        counter, number, line, _ = self._entries()[4 * index : 4 * index + 4]
-        args, keywords = self._outcome[4][1][2 * index : 2 * index + 2]
-        tool = self._tools._tools[number]
+        tool, line = self._entry(place)
+        args, keywords = self._outcome[4][1][2 * place : 2 * place + 2]
         named = dict(tool._interface.by_name(args, keywords or {}))
         return Call(f"{self._nonce}-{counter}", tool.name, named, line)
 
     def _calls_made(self) -> list[str]:
-        entries, tools = self._entries(), self._tools
-        found: dict[int, list[int]] = {_STARTED: [], _DONE: []}
-        for index, (number, state) in enumerate(zip(entries[1::4], entries[3::4])):
-            if state in found and tools._tools[number] not in tools._lookups:
-                found[state].append(index)
+        rows, lookups = self._rows(), {tool.name for tool in self._tools._lookups}
 
-        def listing(label: str, indexes: list[int], dropped: int) -> str:
-            shown = [self._logged(index) for index in indexes[-_MOST_LISTED:]]
-            return _listing(label, shown, dropped + len(indexes) - len(shown)) if shown else ""
+        def name_of(place: "int | Call") -> str:
+            return (self._entry(place)[0] if isinstance(place, int) else place).name
 
-        log = self._outcome[4]
+        def listing(label: str, state: int, dropped: int) -> str:
+            found = [row for row in rows if row[1] == state]
+            if lookups:
+                found = [row for row in found if name_of(row[2]) not in lookups]
+            shown = [self._call(row) for row in found[-_MOST_LISTED:]]
+            return _listing(label, shown, dropped + len(found) - len(shown)) if shown else ""
+
         return [
-            listing("Already done, do not repeat", found[_DONE], log[2] if log else 0),
-            listing("Cut short, and may have taken effect", found[_STARTED], 0),
+            listing("Already done, do not repeat", DONE, self._unlisted()),
+            listing("Cut short, and may have taken effect", STARTED, 0),
         ]
 
 

@@ -8,25 +8,29 @@ from datetime import datetime, timezone
 from typing import TYPE_CHECKING, Any, Literal, TypeVar
 
 from cloche._limits import Limits, merged_fields
-from cloche._native import WAITING, Sandbox, refuse_missing_imports
+from cloche._native import WAITING, Sandbox
 from cloche._program import Program
-from cloche._result import Result
+from cloche._result import Outcome, Result
 from cloche._tools import Tools, ToolsLike, to_tools
 from cloche._values import is_name
 
 if TYPE_CHECKING:
-    from cloche._cell import Cell
+    from cloche._cell import Cell, Intercept
     from cloche._check import Problem, ProblemRow
+    from cloche._history import History
     from cloche._records import Call, Decision
 
 Code = str | bytes | Program
 OnPrint = Callable[[Literal["stdout", "stderr"], str], object]
 OnCall = Callable[["Call"], object]
 Preflight = Literal["auto", "imports", "names", "types"] | None
+Isolation = Literal["process"] | None
 
 _T = TypeVar("_T")
+_Self = TypeVar("_Self", bound="Session")
 _BUSY = "this session is running a cell already: a session does one thing at a time"
 _PAUSED = "this session is paused: call resume() or abandon() first"
+_CLOSED = "this session is closed"
 _LARGEST_PEEK = 1 << 30
 _COMPLETION_LIMITS = Limits(time=1, wall=1, output=0, tool_calls=0, steps=None)
 
@@ -44,6 +48,14 @@ def _check_preflight(preflight: object) -> None:
     elif preflight not in ("imports", "names", None):
         levels = '"auto", "imports", "names", "types" or None'
         raise ValueError(f"preflight must be {levels}, not {preflight!r}")
+
+
+def _isolated(isolation: object) -> type[Sandbox]:
+    if isolation != "process":
+        raise ValueError(f'isolation must be "process" or None, not {isolation!r}')
+    from cloche._isolation import IsolatedSandbox
+
+    return IsolatedSandbox
 
 
 def _source_of(code: Code) -> str | bytes:
@@ -77,13 +89,18 @@ class Session:
     `preflight` refuses a cell before it runs: for a missing import ("imports"), for any problem
     that `check` finds ("names"), or also for what ty finds ("types"). None refuses nothing, and
     "auto" is "imports" where there are tools.
+
+    With `isolation="process"` scripts run in a confined worker process, and tools still run here.
     """
 
     __slots__ = (
         "__weakref__",
         "_cell",
+        "_intercept",
+        "_is_closed",
         "_limits",
         "_lock",
+        "_modules",
         "_nonce",
         "_on_call",
         "_preflight",
@@ -98,6 +115,7 @@ class Session:
         limits: Limits | None = None,
         modules: Iterable[str] | None = None,
         preflight: Preflight = "auto",
+        isolation: Isolation = None,
         on_print: OnPrint | None = None,
         on_call: OnCall | None = None,
         now: datetime | float | None = None,
@@ -112,10 +130,13 @@ class Session:
         self._nonce = ""
         self._on_call = on_call
         self._cell: Cell | None = None  # from a cell's first wait to its end
-        self._sandbox = Sandbox(
+        self._intercept: Intercept | None = None  # used only where there is an `on_call`
+        self._is_closed = False
+        self._modules = modules = None if modules is None else _module_names(modules)
+        self._sandbox = (Sandbox if isolation is None else _isolated(isolation))(
             self._tools,
             None if limits is None else merged_fields(limits),
-            None if modules is None else _module_names(modules),
+            modules,
             None if now is None else _nanoseconds(now),
             None if seed is None else operator.index(seed) % 2**64,
             on_print,
@@ -126,6 +147,15 @@ class Session:
     def tools(self) -> Tools:
         """The session's tools. What is added to them is there from the next cell on."""
         return self._tools
+
+    @property
+    def on_print(self) -> OnPrint | None:
+        """What sees output as it comes. It may be changed while no cell is running."""
+        return self._when_idle(lambda: self._sandbox.on_print)
+
+    @on_print.setter
+    def on_print(self, callback: OnPrint | None) -> None:
+        self._when_idle(lambda: setattr(self._sandbox, "on_print", callback))
 
     @property
     def pending(self) -> "list[Call]":
@@ -227,7 +257,7 @@ class Session:
         _check_name(name)
         if not self._when_idle(lambda: self._sandbox.has(name)):
             raise KeyError(name)
-        if self.pending:
+        if self._cell is not None:
             return self._when_idle(lambda: self._sandbox.peek(name, _LARGEST_PEEK))
         return self.run(name).unwrap()
 
@@ -251,32 +281,150 @@ class Session:
             self._drop_cell()
             self._lock.release()
 
+    def dump(self, key: bytes | str | None = None) -> bytes:
+        """The whole session as bytes, idle or paused. `key` authenticates them, and hides nothing.
+
+        Handles to host objects are left out, with a `DroppedHandleWarning`.
+        """
+        from cloche._history import write_annex
+        from cloche._snapshots import DroppedHandleWarning, key_bytes
+
+        secret = key_bytes(key)
+
+        def save() -> tuple[bytes, list[str], list[str]]:
+            calls = self._cell.calls_with_handles() if self._cell else {}
+            annex = write_annex(self._draw_nonce(), self._history(calls))
+            return *self._sandbox.dump(secret, annex), list(calls.values())
+
+        blob, variables, calls = self._when_idle(save)
+        if variables or calls:
+            import warnings
+
+            warnings.warn(DroppedHandleWarning(variables, calls), stacklevel=2)
+        return blob
+
+    @classmethod
+    def load(  # noqa: PYI019 - typing.Self needs Python 3.11
+        cls: type[_Self],
+        blob: bytes | bytearray | memoryview,
+        *,
+        tools: ToolsLike = (),
+        key: bytes | str | None = None,
+        **options: Any,
+    ) -> _Self:
+        """The session that `dump` saved, with the same call ids. Raises SnapshotError.
+
+        Tools are matched by name. `options` are those of `Session`, and none comes from the blob.
+        """
+        from cloche._history import read_annex
+        from cloche._snapshots import SnapshotError, key_bytes
+
+        if not isinstance(blob, (bytes, bytearray, memoryview)):
+            raise TypeError(f"blob must be bytes, not {type(blob).__name__}")
+        session = cls(tools, **options)
+        try:
+            annex = session._sandbox.load(bytes(blob), key_bytes(key))
+            try:
+                session._nonce, history = read_annex(annex)
+            except ValueError as error:
+                raise SnapshotError(f"the snapshot's annex is damaged: {error}") from None
+            if session._sandbox.has_cell():
+                session._open_cell().take_up(history)
+        except BaseException:
+            session.close()
+            raise
+        return session
+
+    def fork(self) -> "Session":
+        """An independent copy, idle or paused, with the same options. Its calls have new ids."""
+
+        def copy() -> Session:
+            twin = Session(self._tools, **self._options())
+            twin._sandbox.copy(self._sandbox)
+            if history := self._history(()):
+                twin._open_cell().take_up(history)
+            return twin
+
+        return self._when_idle(copy)
+
+    def close(self) -> None:
+        """Frees the sandbox, and any worker, at once. Dropping the session does the same."""
+        if self._is_closed:
+            return
+        self._acquire()  # for good
+        self._is_closed, self._cell = True, None
+        self._sandbox.close()
+        self._sandbox = Sandbox(Tools(), None, None, None, None, None, False)
+
+    def __enter__(self: _Self) -> _Self:  # noqa: PYI019 - typing.Self needs Python 3.11
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        from cloche._snapshots import pack_tools, unpickle_session
+
+        return unpickle_session, (type(self), self.dump(), pack_tools(self._tools), self._options())
+
     def __repr__(self) -> str:
         state = "running" if self._lock.locked() else "paused" if self._cell else "idle"
+        state = "closed" if self._is_closed else state
         return f"<Session {state}, {len(self._tools)} tool{'s' * (len(self._tools) != 1)}>"
 
-    def _acquire_idle(self) -> None:
+    def _options(self) -> dict[str, Any]:
+        """A pinned clock and seed are not among them: they are part of the sandbox's state."""
+        return {
+            "limits": self._limits,
+            "modules": self._modules,
+            "preflight": self._preflight,
+            "isolation": None if type(self._sandbox) is Sandbox else "process",
+            "on_print": self._sandbox.on_print,
+            "on_call": self._on_call,
+        }
+
+    def _history(self, losing_handles: Iterable[int]) -> "History | None":
+        """What the paused cell has done so far, if there is one."""
+        if self._cell is None:
+            return None
+        from cloche._history import History
+
+        earlier = self._cell.history or History()
+        return History.of(
+            Result(self._whole(self._sandbox.outcome()), self._tools, self._nonce),
+            earlier.copy_time + self._sandbox.copy_time(),
+            earlier.lost_handles.union(losing_handles),
+        )
+
+    def _whole(self, outcome: Outcome) -> Outcome:
+        history = self._cell and self._cell.history
+        return history.before(outcome) if history else outcome
+
+    def _acquire(self) -> None:
         if not self._lock.acquire(False):
-            raise RuntimeError(_BUSY)
+            raise RuntimeError(_CLOSED if self._is_closed else _BUSY)
+
+    def _acquire_idle(self) -> None:
+        if not self._lock.acquire(False):  # in line, since a call shows in a run of microseconds
+            raise RuntimeError(_CLOSED if self._is_closed else _BUSY)
         if self._cell is not None:
             self._lock.release()
             raise RuntimeError(_PAUSED)
 
     def _acquire_paused(self, decisions: "Mapping[str, Decision]") -> "Cell":
-        if not self._lock.acquire(False):
-            raise RuntimeError(_BUSY)
+        self._acquire()
         try:
             if self._cell is None:
                 raise RuntimeError("this session is not paused: there is nothing to resume")
             self._cell.decide(decisions)
+            self._cell.intercept = self._intercept
         except BaseException:
             self._lock.release()
             raise
         return self._cell
 
     def _when_idle(self, action: Callable[[], _T]) -> _T:
-        if not self._lock.acquire(False):
-            raise RuntimeError(_BUSY)
+        self._acquire()
         try:
             return action()
         finally:
@@ -302,7 +450,7 @@ class Session:
             self._sandbox.start(_source_of(code), inputs, fields)
         preflight = self._preflight
         if self._tools._tools if preflight == "auto" else preflight == "imports":
-            refuse_missing_imports(self._sandbox)
+            self._sandbox.refuse_missing_imports()
         elif preflight in ("names", "types"):
             from cloche._check import refuse_problems
 
@@ -325,6 +473,7 @@ class Session:
         from cloche._cell import Cell
 
         self._cell = Cell(self._sandbox, self._tools, self._draw_nonce(), self._on_call)
+        self._cell.intercept = self._intercept
         return self._cell
 
     def _drop_cell(self) -> None:
@@ -334,12 +483,16 @@ class Session:
     def _result(self) -> Result:
         cell = self._cell
         if cell is not None and cell.pending:
-            return Result(self._sandbox.outcome(), self._tools, self._nonce, tuple(cell.pending))
-        self._cell = None
+            outcome = self._whole(self._sandbox.outcome())
+            return Result(outcome, self._tools, self._nonce, tuple(cell.pending))
         outcome = self._sandbox.take_outcome()
-        if cell is not None and cell.final:
-            outcome = cell.final + outcome[1:]
-        return Result(outcome, self._tools, self._draw_nonce() if outcome[4] else "")
+        if cell is not None:
+            outcome = self._whole(cell.final + outcome[1:] if cell.final else outcome)
+            self._cell = None
+        result = Result(outcome, self._tools, self._draw_nonce() if outcome[4] else "")
+        if outcome[3] and outcome[3][0] == "crash":
+            self._nonce = ""  # the next worker counts its calls from 1 again
+        return result
 
 
 def run(
@@ -350,6 +503,7 @@ def run(
     limits: Limits | None = None,
     modules: Iterable[str] | None = None,
     preflight: Preflight = "auto",
+    isolation: Isolation = None,
     on_print: OnPrint | None = None,
     on_call: OnCall | None = None,
     now: datetime | float | None = None,
@@ -364,6 +518,7 @@ def run(
         limits=limits,
         modules=modules,
         preflight=preflight,
+        isolation=isolation,
         on_print=on_print,
         on_call=on_call,
         now=now,
@@ -380,6 +535,7 @@ async def arun(
     limits: Limits | None = None,
     modules: Iterable[str] | None = None,
     preflight: Preflight = "auto",
+    isolation: Isolation = None,
     on_print: OnPrint | None = None,
     on_call: OnCall | None = None,
     now: datetime | float | None = None,
@@ -391,6 +547,7 @@ async def arun(
         limits=limits,
         modules=modules,
         preflight=preflight,
+        isolation=isolation,
         on_print=on_print,
         on_call=on_call,
         now=now,

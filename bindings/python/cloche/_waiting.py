@@ -21,7 +21,7 @@ Reply = tuple[Any, BaseException | None]
 def _call_in_thread(request: Request) -> Reply:
     # A future refuses to carry StopIteration.
     try:
-        return request.tool.function(*request.args, **request.keywords), None
+        return request.function(*request.args, **request.keywords), None
     except StopIteration as error:
         return None, error
 
@@ -31,7 +31,7 @@ async def _call(request: Request) -> Reply:
         if request.awaitable is not None:
             return await request.awaitable, None
         if request.tool._is_async:
-            result = request.tool.function(*request.args, **request.keywords)
+            result = request.function(*request.args, **request.keywords)
         else:
             result, error = await asyncio.to_thread(_call_in_thread, request)
             if error is not None:

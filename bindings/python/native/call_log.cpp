@@ -11,7 +11,7 @@ constexpr ptrdiff_t kKept = 10'000;
 
 }  // namespace
 
-void CallLog::add(const Call& call, const Arguments& arguments) {
+void CallLog::add(uint64_t call, size_t tool, uint32_t line, const Arguments& arguments) {
   nb::object args = arguments.args;
   nb::object keywords = arguments.keywords ? arguments.keywords : nb::none();
   if (arguments.is_large) {
@@ -23,7 +23,7 @@ void CallLog::add(const Call& call, const Arguments& arguments) {
   if (std::ssize(entries_) == 2 * kKept) drop_oldest();
   arguments_.push_back(std::move(args));
   arguments_.push_back(std::move(keywords));
-  entries_.push_back({call.id, call.tool, call.line, static_cast<uint64_t>(State::NotDone)});
+  entries_.push_back({call, tool, line, static_cast<uint64_t>(State::NotDone)});
 }
 
 void CallLog::drop_oldest() {
@@ -50,7 +50,7 @@ nb::object CallLog::to_python() const {
     PyList_SET_ITEM(list.ptr(), filled++, item.inc_ref().ptr());
   }
   return nb::make_tuple(nb::bytes(entries_.data(), entries_.size() * sizeof(Entry)), list,
-                        dropped_done_);
+                        dropped_done_, nb::tuple());
 }
 
 int CallLog::traverse(visitproc visit, void* arg) const {

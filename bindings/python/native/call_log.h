@@ -13,10 +13,10 @@ class CallLog {
   enum class State : uint8_t { NotDone, Started, Done };
 
   // Keeps large arguments only in short form, and past a bound drops the oldest calls.
-  void add(const Call& call, const Arguments& arguments);
+  void add(uint64_t call, size_t tool, uint32_t line, const Arguments& arguments);
   void mark(uint64_t call, State state);
   // None for no call. Otherwise the bytes of the entries, a list with the arguments and keywords of
-  // each, and how many of the dropped calls were done.
+  // each, how many of the dropped calls were done, and no earlier calls: see Log in _result.py.
   nb::object to_python() const;
 
   int traverse(visitproc visit, void* arg) const;

@@ -2,14 +2,13 @@
 
 #include <exception>
 
-#include "sandbox.h"
-
 namespace cloche::python {
 
 namespace {
 
 // Asks `judge(tool, args, keywords)`, with Ellipsis for each argument that is not a literal.
-class PythonChecker final : public CallChecker {
+template <class Session>
+class PythonChecker final : public Session::CallChecker {
  public:
   explicit PythonChecker(nb::handle judge) : judge_(judge) {}
 
@@ -19,7 +18,7 @@ class PythonChecker final : public CallChecker {
   }
 
  private:
-  std::string fault_in(const PlannedCall& call) override {
+  std::string fault_in(const typename Session::PlannedCall& call) override {
     if (failure_) return {};
     try {
       nb::list args;
@@ -47,9 +46,9 @@ class PythonChecker final : public CallChecker {
 };
 
 // Gives (type, message, line, hint) for each problem that `find` gives.
-template <class Find>
+template <class Session, class Find>
 nb::list problems_from(nb::handle judge, Find find) {
-  PythonChecker checker(judge);
+  PythonChecker<Session> checker(judge);
   std::vector<Problem> problems = find(checker);
   checker.rethrow();
   nb::list rows;
@@ -60,18 +59,21 @@ nb::list problems_from(nb::handle judge, Find find) {
   return rows;
 }
 
-nb::list check(Sandbox& sandbox, nb::handle source, nb::handle judge) {
-  return problems_from(
-      judge, [&](CallChecker& checker) { return sandbox.session().check(Utf8(source), &checker); });
+template <class Session>
+nb::list check(Sandbox<Session>& sandbox, nb::handle source, nb::handle judge) {
+  return problems_from<Session>(
+      judge, [&](auto& checker) { return sandbox.session().check(Utf8(source), &checker); });
 }
 
-nb::list review(Sandbox& sandbox, nb::handle judge) {
-  return problems_from(judge, [&](CallChecker& checker) {
+template <class Session>
+nb::list review(Sandbox<Session>& sandbox, nb::handle judge) {
+  return problems_from<Session>(judge, [&](auto& checker) {
     return sandbox.session().review(Scrutiny::Everything, &checker);
   });
 }
 
-void refuse(Sandbox& sandbox, nb::handle rows) {
+template <class Session>
+void refuse(Sandbox<Session>& sandbox, nb::handle rows) {
   std::vector<Problem> problems;
   for (nb::handle row : rows) {
     auto text = [&](size_t index) { return std::string(Utf8(nb::object(row[index]))); };
@@ -80,18 +82,22 @@ void refuse(Sandbox& sandbox, nb::handle rows) {
   sandbox.session().refuse(problems);
 }
 
-void refuse_missing_imports(Sandbox& sandbox) {
-  Session& session = sandbox.session();
-  session.refuse(session.review(Scrutiny::Imports));
+template <class Session>
+void refuse_missing_imports(Sandbox<Session>& sandbox) {
+  sandbox.session().refuse_missing_imports();
 }
 
 }  // namespace
 
-void define_checking(nb::module_& module) {
-  module.def("check", check);
-  module.def("review", review);
-  module.def("refuse", refuse);
-  module.def("refuse_missing_imports", refuse_missing_imports);
+template <class Session>
+void define_checking(nb::class_<Sandbox<Session>>& sandbox) {
+  sandbox.def("check", check<Session>)
+      .def("review", review<Session>)
+      .def("refuse", refuse<Session>)
+      .def("refuse_missing_imports", refuse_missing_imports<Session>);
 }
+
+template void define_checking(nb::class_<Sandbox<LocalSession>>&);
+template void define_checking(nb::class_<Sandbox<RemoteSession>>&);
 
 }  // namespace cloche::python

@@ -1,10 +1,11 @@
-// The functions behind cloche/_check.py.
+// The methods behind cloche/_check.py.
 #pragma once
 
-#include "values.h"
+#include "sandbox.h"
 
 namespace cloche::python {
 
-void define_checking(nb::module_& module);
+template <class Session>
+void define_checking(nb::class_<Sandbox<Session>>& sandbox);
 
 }  // namespace cloche::python

@@ -22,9 +22,7 @@ void CopyTimer::check() {
   if (checked_at_) {
     spent_ += std::chrono::duration<double>(now - *checked_at_).count();
   } else {
-    // This brings the usage of a waiting cell up to date.
-    session_.pause();
-    session_.resume();
+    script_time_ = read_script_time_();
   }
   checked_at_ = now;
   if (spent_ > next_turn_) {
@@ -33,7 +31,7 @@ void CopyTimer::check() {
     if (PyErr_CheckSignals() != 0) nb::raise_python_error();
   }
   if (interrupted_) throw Stopped{Stop::Interrupt};
-  if (session_.usage().time + spent_ > limit_) throw Stopped{Stop::Time};
+  if (script_time_ + spent_ > limit_) throw Stopped{Stop::Time};
 }
 
 }  // namespace cloche::python

@@ -2,6 +2,7 @@
 
 #include <atomic>
 #include <chrono>
+#include <functional>
 #include <optional>
 
 #include "values.h"
@@ -16,8 +17,9 @@ class CopyTimer {
     Stop reason;  // Time or Interrupt
   };
 
-  CopyTimer(Session& session, const std::atomic<bool>& interrupted)
-      : session_(session), interrupted_(interrupted) {}
+  // `script_time` gives the seconds that the cell itself has run for.
+  CopyTimer(std::function<double()> script_time, const std::atomic<bool>& interrupted)
+      : read_script_time_(std::move(script_time)), interrupted_(interrupted) {}
 
   void begin_cell(const Limits& limits);
   // A copy is timed from its first check, so a small one never reads the clock.
@@ -30,10 +32,11 @@ class CopyTimer {
   double spent() const { return spent_; }
 
  private:
-  Session& session_;
+  std::function<double()> read_script_time_;
   const std::atomic<bool>& interrupted_;
   std::optional<std::chrono::steady_clock::time_point> checked_at_;
   double limit_ = Limits::kForever;
+  double script_time_ = 0;
   double spent_ = 0;
   double next_turn_ = 0;  // the value of spent_ at which other threads next get the GIL
 };

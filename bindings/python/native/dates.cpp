@@ -2,6 +2,8 @@
 
 #include <datetime.h>
 
+#include "isolation/graph.h"
+#include "isolation/recipe.h"
 #include "support.h"
 
 namespace cloche::python {
@@ -17,7 +19,8 @@ TimeDelta read_delta(PyObject* delta) {
 }
 
 // Nothing for a zone that the sandbox cannot have as it is.
-std::optional<Value> zone_to_guest(Builder build, nb::handle zone) {
+template <class Build>
+std::optional<Made<Build>> zone_to_guest(Build& build, nb::handle zone) {
   if (zone.ptr() == PyDateTime_TimeZone_UTC) return build.time_zone({});
   if (Py_TYPE(zone.ptr()) == Py_TYPE(PyDateTime_TimeZone_UTC)) {
     nb::object arguments = zone.attr("__getinitargs__")();
@@ -29,14 +32,15 @@ std::optional<Value> zone_to_guest(Builder build, nb::handle zone) {
     return build.time_zone(fixed);
   }
   nb::object key = support().zone_key(zone);
-  Value found = key.is_none() ? Value() : build.time_zone({.key = Utf8(key)});
+  auto found = key.is_none() ? Made<Build>() : build.time_zone({.key = Utf8(key)});
   return found ? std::optional(found) : std::nullopt;
 }
 
 // Any other zone crosses as its offset at that moment.
-std::optional<Value> zone_of(Builder build, nb::handle moment, nb::handle zone) {
+template <class Build>
+std::optional<Made<Build>> zone_of(Build& build, nb::handle moment, nb::handle zone) {
   if (zone.is_none()) return {};
-  if (std::optional<Value> copy = zone_to_guest(build, zone)) return copy;
+  if (auto copy = zone_to_guest(build, zone)) return copy;
   nb::object fixed = support().fixed_zone(moment);
   return fixed.is_none() ? std::nullopt : zone_to_guest(build, fixed);
 }
@@ -56,7 +60,8 @@ void load_date_support() {
   if (PyDateTimeAPI == nullptr) nb::raise_python_error();
 }
 
-std::optional<Value> date_to_guest(Builder build, nb::handle object) {
+template <class Build>
+std::optional<Made<Build>> date_to_guest(Build& build, nb::handle object) {
   PyObject* raw = object.ptr();
   if (PyDateTime_Check(raw)) {
     return build.date_time(
@@ -81,7 +86,8 @@ std::optional<Value> date_to_guest(Builder build, nb::handle object) {
   return PyTZInfo_Check(raw) ? zone_to_guest(build, object) : std::nullopt;
 }
 
-nb::object date_to_host(Value value, Value::Kind kind) {
+template <class Source>
+nb::object date_to_host(Source value, Value::Kind kind) {
   if (kind == Value::Kind::TimeZone) return zone_to_host(value.as_time_zone());
   if (kind == Value::Kind::TimeDelta) {
     auto [days, seconds, microseconds] = value.as_time_delta();
@@ -98,5 +104,10 @@ nb::object date_to_host(Value value, Value::Kind kind) {
                                                                 second, microsecond, tzinfo.ptr(),
                                                                 fold, PyDateTimeAPI->DateTimeType));
 }
+
+template std::optional<Value> date_to_guest(Builder&, nb::handle);
+template std::optional<Slot> date_to_guest(Recipe&, nb::handle);
+template nb::object date_to_host(Value, Value::Kind);
+template nb::object date_to_host(View, Value::Kind);
 
 }  // namespace cloche::python

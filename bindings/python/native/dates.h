@@ -9,8 +9,10 @@ namespace cloche::python {
 void load_date_support();
 
 // Nothing for an object of another type.
-std::optional<Value> date_to_guest(Builder build, nb::handle object);
+template <class Build>
+std::optional<Made<Build>> date_to_guest(Build& build, nb::handle object);
 // `kind` is one of Date to TimeZone.
-nb::object date_to_host(Value value, Value::Kind kind);
+template <class Source>
+nb::object date_to_host(Source value, Value::Kind kind);
 
 }  // namespace cloche::python

@@ -10,30 +10,11 @@ constexpr int64_t kSignalInterval = 5'000'000;
 
 }  // namespace
 
-void PythonHost::start(Session& session, std::string_view source, const CellOptions& options) {
-  begin_slice();
-  is_in_engine_ = true;
-  session.start(source, options);
-  leave_engine(session);
+void PythonHost::let_go() {
+  if (released_ == nullptr) released_ = PyEval_SaveThread();
 }
 
-Progress PythonHost::advance(Session& session) {
-  is_in_engine_ = true;
-  Progress progress = session.advance();
-  leave_engine(session);
-  return progress;
-}
-
-void PythonHost::leave_engine(Session& session) {
-  is_in_engine_ = false;
-  take_gil();
-  if (!failure_) return;
-  session.interrupt();
-  session.advance();
-  std::rethrow_exception(std::exchange(failure_, nullptr));
-}
-
-void PythonHost::take_gil() {
+void PythonHost::take_back() {
   if (released_ != nullptr) PyEval_RestoreThread(std::exchange(released_, nullptr));
 }
 
@@ -52,7 +33,7 @@ void PythonHost::print(Stream stream, std::string_view text) {
   guarded([&] {
     output_[static_cast<size_t>(stream)].append(text);
     if (!on_print) return;
-    take_gil();
+    take_back();
     on_print(stream == Stream::Stdout ? "stdout" : "stderr", to_str(text));
   });
 }
@@ -60,7 +41,7 @@ void PythonHost::print(Stream stream, std::string_view text) {
 std::string PythonHost::describe_tool(size_t tool) {
   std::string text;
   guarded([&] {
-    take_gil();
+    take_back();
     nb::object help = tools.attr("_help")(tool);
     text = Utf8(help);
   });
@@ -72,14 +53,14 @@ Host::Poll PythonHost::poll(int64_t monotonic) {
   if (slice_began_ == 0) slice_began_ = monotonic;
   int64_t elapsed = monotonic - slice_began_;
   if (elapsed > kSignalInterval && PyThread_get_thread_ident() == main_thread) {
-    take_gil();
+    take_back();
     guarded([] {
       if (PyErr_CheckSignals() != 0) nb::raise_python_error();
     });
     slice_began_ = this->monotonic() - kTimeWithGil;
   }
   if (failure_) return Poll::Interrupt;
-  if (elapsed > kTimeWithGil && released_ == nullptr) released_ = PyEval_SaveThread();
+  if (elapsed > kTimeWithGil) let_go();
   return Poll::Continue;
 }
 

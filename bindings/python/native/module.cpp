@@ -1,4 +1,6 @@
 // cloche._native
+#include <system_error>
+
 #include "checking.h"
 #include "command.h"
 #include "dates.h"
@@ -24,33 +26,46 @@ Program compile(nb::handle source) {
   nb::raise_python_error();
 }
 
+void translate(const std::exception_ptr& thrown, void* /*payload*/) {
+  try {
+    std::rethrow_exception(thrown);
+  } catch (const SnapshotError& error) {
+    nb::object type = nb::module_::import_("cloche._snapshots").attr("SnapshotError");
+    // A message may quote the blob.
+    nb::object message = checked(
+        PyUnicode_DecodeUTF8(error.message.data(), std::ssize(error.message), "backslashreplace"));
+    PyErr_SetObject(type.ptr(), message.ptr());
+  } catch (const std::system_error& error) {
+    PyErr_SetObject(
+        PyExc_OSError,
+        nb::make_tuple(error.code().value(), nb::steal(PyUnicode_DecodeFSDefault(error.what())))
+            .ptr());
+  }
+}
+
+template <class Sandbox>
 int traverse_sandbox(PyObject* self, visitproc visit, void* arg) {
   Py_VISIT(Py_TYPE(self));
   return nb::inst_ready(self) ? nb::inst_ptr<Sandbox>(self)->traverse(visit, arg) : 0;
 }
 
+template <class Sandbox>
 int clear_sandbox(PyObject* self) {
   if (nb::inst_ready(self)) nb::inst_ptr<Sandbox>(self)->clear();
   return 0;
 }
 
-void define(nb::module_& module) {
-  static PyType_Slot slots[] = {{Py_tp_traverse, reinterpret_cast<void*>(traverse_sandbox)},
-                                {Py_tp_clear, reinterpret_cast<void*>(clear_sandbox)},
-                                {0, nullptr}};
+template <class Sandbox>
+void define_sandbox(nb::module_& module, const char* name) {
+  static PyType_Slot slots[] = {
+      {Py_tp_traverse, reinterpret_cast<void*>(traverse_sandbox<Sandbox>)},
+      {Py_tp_clear, reinterpret_cast<void*>(clear_sandbox<Sandbox>)},
+      {0, nullptr}};
   const auto any = nb::arg().none();
-
-  nb::set_leak_warnings(false);
-  load_date_support();
-  PythonHost::main_thread = nb::cast<unsigned long>(
-      nb::module_::import_("threading").attr("main_thread")().attr("ident"));
-
-  module.attr("WAITING") = static_cast<int>(Progress::Waiting);
-  nb::class_<Program>(module, "Program");
-  module.def("compile", compile);
-  define_checking(module);
-  nb::class_<Sandbox>(module, "Sandbox", nb::type_slots(slots))
-      .def(nb::init<nb::object, nb::handle, nb::handle, nb::handle, nb::handle, nb::object, bool>(),
+  nb::class_<Sandbox> sandbox(module, name, nb::type_slots(slots));
+  define_checking(sandbox);
+  sandbox
+      .def(nb::init<nb::object, nb::handle, nb::handle, nb::handle, nb::handle, nb::handle, bool>(),
            any, any, any, any, any, any, nb::arg())
       .def_prop_rw("on_print", &Sandbox::on_print, &Sandbox::set_on_print, nb::for_setter(any))
       .def("start", &Sandbox::start, any, any, any)
@@ -73,7 +88,37 @@ void define(nb::module_& module) {
       .def("fail", &Sandbox::fail)
       .def("take_outcome", &Sandbox::take_outcome)
       .def("variables", &Sandbox::variables)
-      .def("has", &Sandbox::has);
+      .def("has", &Sandbox::has)
+      .def("dump", &Sandbox::dump, any, nb::arg())
+      .def("load", &Sandbox::load, nb::arg(), any)
+      .def("copy", &Sandbox::copy)
+      .def("has_cell", &Sandbox::has_cell)
+      .def("copy_time", &Sandbox::copy_time)
+      .def("close", &Sandbox::close)
+      .def("worker_pid", &Sandbox::worker_pid);
+}
+
+// Left until it is needed, so that importing the package does not pay for it.
+void set_up_isolation(nb::handle program, size_t most_idle) {
+  Worker::configure(std::string(Utf8(program)), most_idle);
+  nb::module_ module = nb::module_::import_("cloche._native");
+  if (!nb::hasattr(module, "IsolatedSandbox")) {
+    define_sandbox<Sandbox<RemoteSession>>(module, "IsolatedSandbox");
+  }
+}
+
+void define(nb::module_& module) {
+  nb::set_leak_warnings(false);
+  nb::register_exception_translator(translate);
+  load_date_support();
+  PythonHost::main_thread = nb::cast<unsigned long>(
+      nb::module_::import_("threading").attr("main_thread")().attr("ident"));
+
+  module.attr("WAITING") = static_cast<int>(Progress::Waiting);
+  nb::class_<Program>(module, "Program");
+  module.def("compile", compile);
+  module.def("set_up_isolation", set_up_isolation);
+  define_sandbox<Sandbox<LocalSession>>(module, "Sandbox");
 }
 
 }  // namespace

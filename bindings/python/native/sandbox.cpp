@@ -4,11 +4,20 @@ namespace cloche::python {
 
 namespace {
 
-constexpr const char* kNotCopied = "a key in it cannot be hashed in the sandbox";
+constexpr const char* kNoRoom = "the memory limit has no room for the tools";
 
 nb::handle item(nb::handle tuple, size_t index) { return PyTuple_GET_ITEM(tuple.ptr(), index); }
 
+nb::object definitions_of(nb::handle tools) {
+  static const nb::handle kName = PyUnicode_InternFromString("_definitions");
+  return nb::getattr(tools, kName);
+}
+
 nb::handle or_none(const nb::object& object) { return object ? object.ptr() : Py_None; }
+
+ToolKind kind_of(nb::handle row) {
+  return item(row, 1).ptr() == Py_True ? ToolKind::Async : ToolKind::Sync;
+}
 
 void append(nb::object& list, nb::handle entry) {
   if (!list) list = nb::list();
@@ -60,9 +69,13 @@ bool matches_any(nb::handle patterns, const Arguments& arguments) {
   return false;
 }
 
-SessionOptions to_options(const Limits& limits, nb::handle modules, nb::handle now,
-                          nb::handle seed) {
-  SessionOptions options{limits};
+std::optional<std::string_view> to_key(nb::handle key) {
+  if (key.is_none()) return {};
+  return Utf8(key);
+}
+
+SessionOptions to_options(nb::handle limits, nb::handle modules, nb::handle now, nb::handle seed) {
+  SessionOptions options{limits.is_none() ? Limits() : to_limits(limits)};
   if (!modules.is_none()) {
     options.modules.emplace();
     for (nb::handle name : modules) options.modules->emplace_back(Utf8(name));
@@ -83,52 +96,59 @@ Limits to_limits(nb::handle fields) {
           read(6, Limits::kUnlimited)};
 }
 
-Sandbox::Sandbox(nb::object tools, nb::handle limits, nb::handle modules, nb::handle now,
-                 nb::handle seed, nb::object on_print, bool is_watched)
-    : limits_(limits.is_none() ? Limits() : to_limits(limits)),
-      session_(host_, to_options(limits_, modules, now, seed)),
+template <class Session>
+Sandbox<Session>::Sandbox(nb::object tools, nb::handle limits, nb::handle modules, nb::handle now,
+                          nb::handle seed, nb::handle on_print, bool is_watched)
+    : options_(to_options(limits, modules, now, seed)),
+      session_(host_, options_),
       is_watched_(is_watched) {
-  static const nb::handle kDefinitions = PyUnicode_InternFromString("_definitions");
-  set_on_print(std::move(on_print));
-  nb::object definitions = nb::getattr(tools, kDefinitions);
+  set_on_print(on_print);
   host_.tools = std::move(tools);
-  table_ = nb::borrow(item(definitions, 0));
-  bool fits = add_tools();
-  for (nb::handle row : nb::borrow<nb::tuple>(item(definitions, 1))) {
-    fits = fits && session_.add_error(Utf8(item(row, 0)), Utf8(item(row, 1)));
-  }
-  if (!fits) throw nb::value_error("the memory limit has no room for the tools");
+  table_ = nb::borrow(item(definitions_of(host_.tools), 0));
+  if (!add_tools() || !add_errors()) throw nb::value_error(kNoRoom);
 }
 
-void Sandbox::set_on_print(nb::handle callback) {
-  host_.on_print = callback.is_none() ? nb::object() : nb::borrow(callback);
-}
-
-bool Sandbox::add_tools() {
-  for (; tool_count_ < PyList_GET_SIZE(table_.ptr()); ++tool_count_) {
-    nb::handle row = PyList_GET_ITEM(table_.ptr(), tool_count_);
-    ToolKind kind = item(row, 1).ptr() == Py_True ? ToolKind::Async : ToolKind::Sync;
-    if (!session_.add_tool(Utf8(item(row, 0)), kind)) return false;
+template <class Session>
+bool Sandbox<Session>::add_errors() {
+  for (nb::handle row : nb::borrow<nb::tuple>(item(definitions_of(host_.tools), 1))) {
+    if (!session_.add_error(Utf8(item(row, 0)), Utf8(item(row, 1)))) return false;
   }
   return true;
 }
 
-CellOptions Sandbox::begin_cell(nb::handle limits) {
+template <class Session>
+void Sandbox<Session>::set_on_print(nb::handle callback) {
+  host_.on_print = callback.is_none() ? nb::object() : nb::borrow(callback);
+}
+
+template <class Session>
+bool Sandbox<Session>::add_tools() {
+  for (; tool_count_ < PyList_GET_SIZE(table_.ptr()); ++tool_count_) {
+    nb::handle row = PyList_GET_ITEM(table_.ptr(), tool_count_);
+    if (!session_.add_tool(Utf8(item(row, 0)), kind_of(row))) return false;
+  }
+  return true;
+}
+
+template <class Session>
+CellOptions Sandbox<Session>::begin_cell(nb::handle limits) {
   // A session that is full must still run the cell that frees memory, so new tools may wait.
   add_tools();
   interrupted_.store(false, std::memory_order_relaxed);
   CellOptions options;
   if (!limits.is_none()) options.limits = to_limits(limits);
-  copy_timer_.begin_cell(options.limits.value_or(limits_));
+  copy_timer_.begin_cell(options.limits.value_or(options_.limits));
   copy_stopped_by_ = Stop::None;
   return options;
 }
 
-void Sandbox::start_completion(nb::handle text, nb::handle limits) {
+template <class Session>
+void Sandbox<Session>::start_completion(nb::handle text, nb::handle limits) {
   session_.start_completion(Utf8(text), begin_cell(limits));
 }
 
-void Sandbox::start(nb::handle code, nb::handle inputs, nb::handle limits) {
+template <class Session>
+void Sandbox<Session>::start(nb::handle code, nb::handle inputs, nb::handle limits) {
   CellOptions options = begin_cell(limits);
   if (PyUnicode_Check(code.ptr()) || PyBytes_Check(code.ptr())) {
     host_.start(session_, Utf8(code), options);
@@ -138,18 +158,16 @@ void Sandbox::start(nb::handle code, nb::handle inputs, nb::handle limits) {
   if (!inputs.is_none()) set_inputs(inputs);
 }
 
-void Sandbox::set_inputs(nb::handle inputs) {
+template <class Session>
+void Sandbox<Session>::set_inputs(nb::handle inputs) {
   // They are copied as one dict so that what they share stays shared.
-  Value copy = to_guest(session_.builder(), handles_, inputs);
-  if (!copy && session_.stopped_by() == Stop::None) {
+  if (!session_.set_all(copier_of(inputs))) {
     nb::raise_type_error("an input cannot be copied: %s", kNotCopied);
-  }
-  for (auto entry = copy.begin(); entry != copy.end(); ++entry) {
-    session_.set((*entry).as_text(), entry.mapped());
   }
 }
 
-int Sandbox::advance(bool blocking) {
+template <class Session>
+int Sandbox<Session>::advance(bool blocking) {
   try {
     advance_and_copy(blocking);
   } catch (const CopyTimer::Stopped& stopped) {
@@ -158,7 +176,8 @@ int Sandbox::advance(bool blocking) {
   return static_cast<int>(progress_);
 }
 
-void Sandbox::advance_and_copy(bool blocking) {
+template <class Session>
+void Sandbox<Session>::advance_and_copy(bool blocking) {
   host_.begin_slice();
   for (bool goes_on = true; goes_on;) {
     progress_ = host_.advance(session_);
@@ -169,7 +188,8 @@ void Sandbox::advance_and_copy(bool blocking) {
   if (progress_ == Progress::Finished) value_ = to_host(handles_, session_.value(), copy_timer_);
 }
 
-void Sandbox::stop_copying(Stop reason) {
+template <class Session>
+void Sandbox<Session>::stop_copying(Stop reason) {
   // A cell that waits for a call ends at that call's line.
   session_.interrupt();
   host_.advance(session_);
@@ -178,28 +198,32 @@ void Sandbox::stop_copying(Stop reason) {
   progress_ = Progress::Stopped;
 }
 
-void Sandbox::interrupt() {
+template <class Session>
+void Sandbox<Session>::interrupt() {
   interrupted_ = true;
   session_.interrupt();
 }
 
-void Sandbox::finish() {
+template <class Session>
+void Sandbox<Session>::finish() {
   session_.finish();
   progress_ = Progress::Finished;
 }
 
-void Sandbox::abandon() {
-  session_.finish();
+template <class Session>
+void Sandbox<Session>::abandon() {
+  finish();
   waiting_.reset();
   value_.reset();
   host_.clear_output();
   log_.clear();
 }
 
-bool Sandbox::dispatch(const Call& call, bool blocking) {
+template <class Session>
+bool Sandbox<Session>::dispatch(const Call& call, bool blocking) {
   nb::handle row = PyList_GET_ITEM(table_.ptr(), call.tool);
-  Arguments arguments = to_host(handles_, call, copy_timer_);
-  log_.add(call, arguments);
+  Arguments arguments = to_host(handles_, call.args, call.keywords, copy_timer_);
+  log_.add(call.id, call.tool, call.line, arguments);
   if (!blocking || is_watched_ || waiting_ || is_stopping() ||
       !matches_any(item(row, 3), arguments)) {
     hand_over(call, arguments, Py_None);
@@ -220,28 +244,31 @@ bool Sandbox::dispatch(const Call& call, bool blocking) {
   return true;
 }
 
-void Sandbox::hand_over(const Call& call, const Arguments& arguments, nb::handle awaitable) {
+template <class Session>
+void Sandbox<Session>::hand_over(const Call& call, const Arguments& arguments,
+                                 nb::handle awaitable) {
   append(waiting_, nb::make_tuple(call.id, call.tool, call.line, arguments.args,
-                                  or_none(arguments.keywords), awaitable));
+                                  or_none(arguments.keywords), awaitable, arguments.has_handle));
 }
 
-nb::object Sandbox::take_calls() { return waiting_ ? std::exchange(waiting_, {}) : nb::list(); }
+template <class Session>
+nb::object Sandbox<Session>::take_calls() {
+  return waiting_ ? std::exchange(waiting_, {}) : nb::list();
+}
 
-nb::list Sandbox::cancelled() const {
+template <class Session>
+nb::list Sandbox<Session>::cancelled() const {
   nb::list list;
   for (uint64_t call : session_.cancelled()) list.append(call);
   return list;
 }
 
-void Sandbox::reply(uint64_t call, nb::handle value) {
+template <class Session>
+void Sandbox<Session>::reply(uint64_t call, nb::handle value) {
   log_.mark(call, CallLog::State::Done);
   has_news_ = true;
   try {
-    if (Value copy = to_guest(session_.builder(), handles_, value)) {
-      session_.reply(call, copy);
-    } else {
-      session_.fail(call, "TypeError", std::string("the result cannot be copied: ") + kNotCopied);
-    }
+    session_.answer(call, copier_of(value));
   } catch (nb::python_error& error) {
     // A property of the result has failed, say, which to the script is the tool failing.
     if (!error.matches(PyExc_Exception)) throw;
@@ -250,41 +277,45 @@ void Sandbox::reply(uint64_t call, nb::handle value) {
   }
 }
 
-void Sandbox::fail(uint64_t call, nb::handle exception) {
+template <class Session>
+void Sandbox<Session>::fail(uint64_t call, nb::handle exception) {
   log_.mark(call, CallLog::State::NotDone);
   has_news_ = true;
   raise_in_script(call, exception);
 }
 
-void Sandbox::raise_in_script(uint64_t call, nb::handle exception) {
+template <class Session>
+void Sandbox<Session>::raise_in_script(uint64_t call, nb::handle exception) {
   nb::object described = host_.tools.attr("_describe")(exception);
-  Utf8 type(item(described, 0));
-  Value copy = to_guest(session_.builder(), handles_, item(described, 1));
-  std::vector<Value> args;
-  for (Value argument : copy) args.push_back(argument);
-  // The host's Python may have a builtin class that the sandbox lacks.
-  if (!session_.fail(call, type, args)) session_.fail(call, "Exception", args);
+  session_.raise(call, Utf8(item(described, 0)), copier_of(item(described, 1)));
 }
 
-nb::object Sandbox::error_fields() const {
+template <class Session>
+nb::object Sandbox<Session>::error_fields() {
   const Error& error = session_.error();
   Stop stop = copy_stopped_by_ != Stop::None ? copy_stopped_by_ : session_.stopped_by();
   nb::object message = to_str(error.message);
-  if (copy_stopped_by_ == Stop::Time) {
+  std::string_view reason = name_of(stop);
+  if (session_.ended_in_crash()) {
+    reason = "crash";
+  } else if (copy_stopped_by_ == Stop::Time) {
     message = nb::str("the time limit of {:g} s was reached while copying a value to the host")
                   .format(copy_timer_.limit());
   } else if (copy_stopped_by_ == Stop::Interrupt) {
     message = to_str("the host interrupted the script");
   }
-  return nb::make_tuple(to_str(name_of(stop)), to_str(error.type), message, error.line,
+  return nb::make_tuple(to_str(reason), to_str(error.type), message, error.line,
                         to_str(error.source_line), to_str(error.traceback), variables());
 }
 
-std::string_view Sandbox::hint() const {
-  return copy_stopped_by_ == Stop::Time ? "Hand over less data at a time." : session_.error().hint;
+template <class Session>
+std::string_view Sandbox<Session>::hint() const {
+  bool is_slow_copy = copy_stopped_by_ == Stop::Time && !session_.ended_in_crash();
+  return is_slow_copy ? "Hand over less data at a time." : session_.error().hint;
 }
 
-nb::tuple Sandbox::outcome() const {
+template <class Session>
+nb::tuple Sandbox<Session>::outcome() {
   bool has_failed = progress_ == Progress::Failed || progress_ == Progress::Stopped;
   const Usage& usage = session_.usage();
   return nb::make_tuple(or_none(value_), host_.output(Stream::Stdout), host_.output(Stream::Stderr),
@@ -292,19 +323,23 @@ nb::tuple Sandbox::outcome() const {
                         usage.time + copy_timer_.spent(), usage.steps, usage.peak_memory);
 }
 
-nb::tuple Sandbox::take_outcome() {
+template <class Session>
+nb::tuple Sandbox<Session>::take_outcome() {
   nb::tuple taken = outcome();
   value_.reset();
   host_.clear_output();
   log_.clear();
+  if (session_.ended_in_crash()) session_.forget_crash();
   return taken;
 }
 
-nb::object Sandbox::peek(nb::handle name, size_t max_size) const {
+template <class Session>
+nb::object Sandbox<Session>::peek(nb::handle name, size_t max_size) {
   return to_host(handles_, session_.get(Utf8(name)), max_size);
 }
 
-nb::dict Sandbox::variables() const {
+template <class Session>
+nb::dict Sandbox<Session>::variables() {
   nb::dict summaries;
   for (const Variable& variable : session_.variables()) {
     summaries[to_str(variable.name)] = to_str(variable.summary);
@@ -312,20 +347,83 @@ nb::dict Sandbox::variables() const {
   return summaries;
 }
 
-int Sandbox::traverse(visitproc visit, void* arg) const {
-  for (const nb::object* held :
-       {&host_.tools, &table_, &handles_.objects, &waiting_, &value_, &host_.on_print}) {
+template <class Session>
+nb::tuple Sandbox<Session>::dump(nb::handle key, nb::handle annex) {
+  DumpOptions options{to_key(key), Utf8(annex)};
+  Dumped dumped = [&] {
+    Unlocked unlocked(host_);
+    return session_.dump(options);
+  }();
+  if (dumped.error) throw SnapshotError(*dumped.error);
+  nb::list dropped;
+  for (const std::string& name : dumped.dropped) dropped.append(to_str(name));
+  return nb::make_tuple(nb::bytes(dumped.bytes.data(), dumped.bytes.size()), dropped);
+}
+
+template <class Session>
+nb::bytes Sandbox<Session>::load(nb::handle bytes, nb::handle key) {
+  std::vector<ToolSpec> tools;
+  for (Py_ssize_t index = 0; index < tool_count_; ++index) {
+    nb::handle row = PyList_GET_ITEM(table_.ptr(), index);
+    // The name of a tool is an identifier, so its text is the str's own.
+    tools.push_back({Utf8(item(row, 0)), kind_of(row)});
+  }
+  LoadOptions options{.session = options_, .tools = tools, .key = to_key(key)};
+  Utf8 blob(bytes);
+  Restored restored = [&] {
+    Unlocked unlocked(host_);
+    return session_.restore(host_, blob, options);
+  }();
+  if (restored.error) throw SnapshotError(*restored.error);
+  if (!add_errors()) throw SnapshotError{SnapshotError::Kind::Limit, kNoRoom};
+  copy_timer_.begin_cell(options_.limits);
+  take_up_cell();
+  return nb::bytes(restored.annex.data(), restored.annex.size());
+}
+
+template <class Session>
+void Sandbox<Session>::copy(Sandbox& other) {
+  if (auto error = session_.copy(host_, other.session_)) throw SnapshotError(*error);
+  tool_count_ = other.tool_count_;
+  if (other.handles_.objects) {
+    handles_ = {other.handles_.objects.attr("copy")(), other.handles_.numbers.attr("copy")()};
+  }
+  copy_timer_.begin_cell({.time = other.copy_timer_.limit(), .wall = Limits::kForever});
+  take_up_cell();
+}
+
+template <class Session>
+void Sandbox<Session>::take_up_cell() {
+  progress_ = session_.progress();
+  if (!has_cell()) return;
+  try {
+    for (const Call& call : session_.calls()) dispatch(call, false);
+  } catch (const CopyTimer::Stopped&) {
+    throw SnapshotError{SnapshotError::Kind::Limit,
+                        "the time limit was reached while copying a pending call's arguments"};
+  }
+  session_.pause();
+}
+
+template <class Session>
+int Sandbox<Session>::traverse(visitproc visit, void* arg) const {
+  for (const nb::object* held : {&host_.tools, &table_, &handles_.objects, &handles_.numbers,
+                                 &waiting_, &value_, &host_.on_print}) {
     Py_VISIT(held->ptr());
   }
   return log_.traverse(visit, arg);
 }
 
-void Sandbox::clear() {
+template <class Session>
+void Sandbox<Session>::clear() {
   log_.clear();
-  for (nb::object* held :
-       {&host_.tools, &table_, &handles_.objects, &waiting_, &value_, &host_.on_print}) {
+  for (nb::object* held : {&host_.tools, &table_, &handles_.objects, &handles_.numbers, &waiting_,
+                           &value_, &host_.on_print}) {
     held->reset();
   }
 }
+
+template class Sandbox<LocalSession>;
+template class Sandbox<RemoteSession>;
 
 }  // namespace cloche::python

@@ -22,6 +22,24 @@ const ValueSupport& support() {
   return loaded;
 }
 
+uint64_t Handles::number_of(nb::handle object) {
+  if (!objects) {
+    objects = nb::list();
+    numbers = nb::dict();
+  }
+  nb::int_ next(nb::len(objects));
+  nb::handle number =
+      PyDict_SetDefault(numbers.ptr(), nb::int_(address_of(object)).ptr(), next.ptr());
+  if (!number) nb::raise_python_error();
+  if (number.equal(next)) nb::borrow<nb::list>(objects).append(object);
+  return nb::cast<uint64_t>(number);
+}
+
+nb::object Handles::find(uint64_t number) const {
+  if (!objects || number >= nb::len(objects)) return {};
+  return objects[number];
+}
+
 nb::object to_str(std::string_view text) {
   return checked(PyUnicode_DecodeUTF8(text.data(), std::ssize(text), "surrogatepass"));
 }

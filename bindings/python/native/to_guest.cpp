@@ -1,13 +1,13 @@
 #include "dates.h"
+#include "isolation/recipe.h"
 #include "support.h"
 
 namespace cloche::python {
 
 namespace {
 
-uint64_t address_of(nb::handle object) { return reinterpret_cast<uintptr_t>(object.ptr()); }
-
-Value copy_int(Builder build, nb::handle object) {
+template <class Build>
+Made<Build> copy_int(Build& build, nb::handle object) {
   int overflow = 0;
   int64_t number = PyLong_AsLongLongAndOverflow(object.ptr(), &overflow);
   if (overflow == 0) return build.integer(number);
@@ -19,7 +19,8 @@ Value copy_int(Builder build, nb::handle object) {
 }
 
 // Nothing for an object that may be worth remembering.
-std::optional<Value> copy_scalar(Builder build, nb::handle object) {
+template <class Build>
+std::optional<Made<Build>> copy_scalar(Build& build, nb::handle object) {
   if (object.is_none()) return build.none();
   if (PyBool_Check(object.ptr())) return build.boolean(object.ptr() == Py_True);
   if (PyLong_Check(object.ptr())) return copy_int(build, object);
@@ -31,10 +32,11 @@ bool is_instance(nb::handle object, nb::handle type) {
   return PyObject_TypeCheck(object.ptr(), reinterpret_cast<PyTypeObject*>(type.ptr())) != 0;
 }
 
-std::optional<Value> copy_as_text(Builder build, nb::handle object) {
-  for (auto [type, parse] : {std::pair(support().fraction, &Builder::fraction),
-                             {support().decimal, &Builder::decimal},
-                             {support().uuid, &Builder::uuid}}) {
+template <class Build>
+std::optional<Made<Build>> copy_as_text(Build& build, nb::handle object) {
+  for (auto [type, parse] : {std::pair(support().fraction, &Build::fraction),
+                             {support().decimal, &Build::decimal},
+                             {support().uuid, &Build::uuid}}) {
     if (is_instance(object, type)) {
       return (build.*parse)(Utf8(type.attr("__str__")(object)));
     }
@@ -42,9 +44,12 @@ std::optional<Value> copy_as_text(Builder build, nb::handle object) {
   return {};
 }
 
+template <class Build>
 class ToGuest {
  public:
-  ToGuest(Builder build, Handles& handles) : build_(build), handles_(handles) {}
+  using Value = Made<Build>;
+
+  ToGuest(Build& build, Handles& handles) : build_(build), handles_(handles) {}
 
   Value run(nb::handle root) {
     Value done = enter(root, false);
@@ -132,9 +137,7 @@ class ToGuest {
     if (nb::object fields = in_key ? nb::none() : support().fields_of(object); !fields.is_none()) {
       return open(Shape::Dict, fields, build_.record());
     }
-    if (!handles_.objects) handles_.objects = nb::dict();
-    handles_.objects[nb::int_(address_of(object))] = object;
-    return build_.handle(address_of(object), Utf8(nb::getattr(object.type(), "__name__")));
+    return build_.handle(handles_.number_of(object), Utf8(nb::getattr(object.type(), "__name__")));
   }
 
   // Python code may have changed the source since the last child, so nothing is assumed of it.
@@ -160,7 +163,7 @@ class ToGuest {
     return true;
   }
 
-  Builder build_;
+  Build& build_;
   Handles& handles_;
   std::vector<Frame> stack_;
   IdentityMap<Copy> copies_;
@@ -169,10 +172,14 @@ class ToGuest {
 
 }  // namespace
 
-Value to_guest(Builder build, Handles& handles, nb::handle object) {
-  if (std::optional<Value> scalar = copy_scalar(build, object)) return *scalar;
+template <class Build>
+Made<Build> to_guest(Build& build, Handles& handles, nb::handle object) {
+  if (auto scalar = copy_scalar(build, object)) return *scalar;
   if (PyUnicode_Check(object.ptr())) return build.str(Utf8(object));
-  return ToGuest(build, handles).run(object);
+  return ToGuest<Build>(build, handles).run(object);
 }
+
+template Value to_guest(Builder&, Handles&, nb::handle);
+template Slot to_guest(Recipe&, Handles&, nb::handle);
 
 }  // namespace cloche::python

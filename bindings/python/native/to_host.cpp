@@ -2,6 +2,7 @@
 
 #include "copy_timer.h"
 #include "dates.h"
+#include "isolation/graph.h"
 #include "support.h"
 
 namespace cloche::python {
@@ -10,14 +11,14 @@ namespace {
 
 using Kind = Value::Kind;
 
-nb::object copy_big_int(BigInt number) {
+nb::object copy_big_int(auto number) {
   nb::bytes bytes(number.magnitude.data(), number.magnitude.size_bytes());
   nb::object magnitude = class_of(PyLong_Type).attr("from_bytes")(bytes, "little");
   return number.negative ? -magnitude : magnitude;
 }
 
 // Null for a value that is worth remembering.
-nb::object copy_scalar(Value value, Kind kind) {
+nb::object copy_scalar(const auto& value, Kind kind) {
   if (kind == Kind::Int) {
     std::optional<int64_t> number = value.as_int();
     return number ? checked(PyLong_FromLongLong(*number)) : nb::object();
@@ -27,14 +28,14 @@ nb::object copy_scalar(Value value, Kind kind) {
   return kind == Kind::None ? nb::none() : nb::object();
 }
 
-nb::object opaque(Value value, std::string_view repr = {}) {
+nb::object opaque(const auto& value, std::string_view repr = {}) {
   nb::object type = to_str(value.type());
   return support().opaque(type, repr.empty() ? nb::str("<{} object>").format(type) : to_str(repr));
 }
 
 // A script can spoil an object's text by setting its private attributes, and Fraction would work
 // out any power of ten that it was given.
-nb::object parse(nb::handle type, Value value, std::string_view text) {
+nb::object parse(nb::handle type, const auto& value, std::string_view text) {
   if (type.is(support().fraction) && text.find_first_not_of("-0123456789/") != text.npos) {
     return opaque(value, text);
   }
@@ -43,6 +44,17 @@ nb::object parse(nb::handle type, Value value, std::string_view text) {
   return made ? made : opaque(value, text);
 }
 
+// A snapshot may name a time zone that this machine lacks, and a worker may send any numbers.
+nb::object copy_date(const auto& value, Kind kind) {
+  try {
+    return date_to_host(value, kind);
+  } catch (const nb::python_error& error) {
+    if (!error.matches(PyExc_Exception)) throw;
+    return opaque(value);
+  }
+}
+
+template <class Value>
 class ToHost {
  public:
   ToHost(const Handles& handles, size_t max_size) : handles_(handles), max_size_(max_size) {}
@@ -52,6 +64,7 @@ class ToHost {
 
   // Roughly how many characters the copies so far would take to print.
   size_t size() const { return size_; }
+  bool has_met_handle() const { return has_met_handle_; }
 
   nb::object run(Value root) {
     Copy done = enter(root);
@@ -86,7 +99,7 @@ class ToHost {
     Value source;
     Kind kind;
     nb::object target;
-    Value::Iterator at;
+    typename Value::Iterator at;
     Py_ssize_t filled = 0;
     uint32_t depth = 0;
     uint32_t weight = 1;
@@ -154,15 +167,18 @@ class ToHost {
       case Kind::DateTime:
       case Kind::TimeDelta:
       case Kind::TimeZone:
-        return date_to_host(value, kind);
+        return copy_date(value, kind);
       case Kind::Fraction:
         return parse(support().fraction, value, text());
       case Kind::Decimal:
         return parse(support().decimal, value, text());
       case Kind::Uuid:
         return parse(support().uuid, value, text());
-      case Kind::Handle:
-        return handles_.objects[nb::int_(value.as_handle())];
+      case Kind::Handle: {
+        has_met_handle_ = true;
+        nb::object held = handles_.find(value.as_handle());
+        return held ? held : opaque(value);
+      }
       case Kind::Opaque:
         return opaque(value, text());
       default:
@@ -214,29 +230,41 @@ class ToHost {
   std::vector<Frame> stack_;
   IdentityMap<Copy> copies_;
   size_t size_ = 0;
+  bool has_met_handle_ = false;
 };
 
 }  // namespace
 
-nb::object to_host(const Handles& handles, Value value, size_t max_size) {
-  return ToHost(handles, max_size).run(value);
+template <class Source>
+nb::object to_host(const Handles& handles, Source value, size_t max_size) {
+  return ToHost<Source>(handles, max_size).run(value);
 }
 
-nb::object to_host(const Handles& handles, Value value, CopyTimer& timer) {
-  return ToHost(handles, timer).run(value);
+template <class Source>
+nb::object to_host(const Handles& handles, Source value, CopyTimer& timer) {
+  return ToHost<Source>(handles, timer).run(value);
 }
 
-Arguments to_host(const Handles& handles, const Call& call, CopyTimer& timer) {
+template <class Source>
+Arguments to_host(const Handles& handles, Source args, Source keywords, CopyTimer& timer) {
   constexpr size_t kLargeSize = 2000;
-  ToHost copier(handles, timer);
-  size_t count = call.args.size();
+  ToHost<Source> copier(handles, timer);
+  size_t count = args.size();
   Arguments arguments{checked(PyTuple_New(static_cast<Py_ssize_t>(count))), {}};
   for (size_t i = 0; i < count; ++i) {
-    PyTuple_SET_ITEM(arguments.args.ptr(), i, copier.run(call.args[i]).release().ptr());
+    PyTuple_SET_ITEM(arguments.args.ptr(), i, copier.run(args[i]).release().ptr());
   }
-  if (call.keywords) arguments.keywords = copier.run(call.keywords);
+  if (keywords) arguments.keywords = copier.run(keywords);
   arguments.is_large = copier.size() > kLargeSize;
+  arguments.has_handle = copier.has_met_handle();
   return arguments;
 }
+
+template nb::object to_host(const Handles&, Value, size_t);
+template nb::object to_host(const Handles&, View, size_t);
+template nb::object to_host(const Handles&, Value, CopyTimer&);
+template nb::object to_host(const Handles&, View, CopyTimer&);
+template Arguments to_host(const Handles&, Value, Value, CopyTimer&);
+template Arguments to_host(const Handles&, View, View, CopyTimer&);
 
 }  // namespace cloche::python

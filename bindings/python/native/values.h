@@ -30,13 +30,25 @@ class Utf8 {
   std::string_view view_;
 };
 
-// The host objects that a session's scripts hold: a dict by address, made on first use.
+// The host objects that a session's scripts hold. A script learns no address from their numbers.
 struct Handles {
-  nb::object objects;
+  uint64_t number_of(nb::handle object);
+  // Null for a number that was never given out.
+  nb::object find(uint64_t number) const;
+
+  // Both are made on first use.
+  nb::object objects;  // a list
+  nb::object numbers;  // a dict by address
 };
 
+// In what follows, `Build` is a Builder or a Recipe, and `Source` a Value or a View.
+
+template <class Build>
+using Made = decltype(std::declval<Build&>().none());
+
 // No value when a limit stops the cell, or a key has no hash in the sandbox.
-Value to_guest(Builder build, Handles& handles, nb::handle object);
+template <class Build>
+Made<Build> to_guest(Build& build, Handles& handles, nb::handle object);
 
 class CopyTimer;
 
@@ -45,11 +57,15 @@ struct Arguments {
   nb::object args;
   nb::object keywords;  // null when there are none
   bool is_large = false;
+  bool has_handle = false;
 };
-Arguments to_host(const Handles& handles, const Call& call, CopyTimer& timer);
-nb::object to_host(const Handles& handles, Value value, CopyTimer& timer);
+template <class Source>
+Arguments to_host(const Handles& handles, Source args, Source keywords, CopyTimer& timer);
+template <class Source>
+nb::object to_host(const Handles& handles, Source value, CopyTimer& timer);
 // Throws std::bad_alloc past about `max_size` bytes, which is for a value that no cell has paid
 // for.
-nb::object to_host(const Handles& handles, Value value, size_t max_size = SIZE_MAX);
+template <class Source>
+nb::object to_host(const Handles& handles, Source value, size_t max_size = SIZE_MAX);
 
 }  // namespace cloche::python
