@@ -133,7 +133,7 @@ CASES = [
     Case(
         "Regex: two such patterns take turns",
         1_000,
-        "for i in range(n): one.match('-'), two.match('-')",
+        "for i in range(1000): one.match('-'), two.match('-')",
         WORDS + "one, two = re.compile('|'.join(words)), re.compile('|'.join(words[1:]))",
     ),
 ]
