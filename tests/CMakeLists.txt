@@ -24,6 +24,12 @@ endforeach()
 add_test(NAME language_in_parallel
   COMMAND language_tests --in-parallel ${CMAKE_CURRENT_SOURCE_DIR}/language)
 
+add_executable(snapshot_tests snapshots/main.cpp)
+target_link_libraries(snapshot_tests PRIVATE cloche::cloche)
+add_test(NAME stored_snapshots COMMAND snapshot_tests finish ${CMAKE_CURRENT_SOURCE_DIR}/snapshots)
+add_test(NAME damaged_snapshots
+  COMMAND snapshot_tests damage ${CMAKE_CURRENT_SOURCE_DIR}/snapshots 41)
+
 add_executable(comparison_server comparison/server.cpp)
 target_link_libraries(comparison_server PRIVATE cloche::cloche)
 
