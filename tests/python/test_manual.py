@@ -13,6 +13,7 @@ ROOT = Path(__file__).parents[2]
 EXAMPLES = [
     pytest.param(example, id=f"{page.name}-{number}")
     for page in [*ROOT.glob("README.md"), *sorted(ROOT.glob("docs/*.md"))]
+    if page.name != "frameworks.md"  # tests/frameworks runs it
     for number, example in enumerate(
         re.findall(r"^```python\n(.*?)^```$", page.read_text("utf-8"), re.DOTALL | re.MULTILINE), 1
     )
