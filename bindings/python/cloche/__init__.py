@@ -11,12 +11,16 @@ from cloche._tools import Tool, Tools, tool
 if TYPE_CHECKING:
     from cloche._check import Problem
     from cloche._records import Approve, Call, Deny, Error, Opaque, Raise, Return, Usage
+    from cloche._sessions import Sessions
     from cloche._snapshots import DroppedHandleWarning, SnapshotError
+    from cloche.stores import SessionStore
 else:
     # Where the names live that are imported on first use. Any other is in _records.
     _HOMES = {
         "DroppedHandleWarning": "_snapshots",
         "Problem": "_check",
+        "SessionStore": "stores",
+        "Sessions": "_sessions",
         "SnapshotError": "_snapshots",
     }
 
@@ -45,6 +49,8 @@ __all__ = [
     "Return",
     "ScriptError",
     "Session",
+    "SessionStore",
+    "Sessions",
     "SnapshotError",
     "Tool",
     "Tools",
