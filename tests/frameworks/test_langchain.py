@@ -272,6 +272,14 @@ def test_a_script_that_fills_its_memory_leaves_the_thread_usable(shop, run, item
     assert replies(state)[1].text.startswith("Stopped") and last(state) == "1"
 
 
+def test_a_session_that_could_not_be_loaded_again_is_not_stored(shop):
+    hoards = [f"b{n} = []\nwhile True: b{n}.append(str(len(b{n})) * 99)" for n in range(10)]
+    agent = make_agent(shop, "x = 1", *hoards, "x", limits=cloche.Limits(memory="1MB"))
+    state = agent.invoke(GO, {"configurable": {"thread_id": "one"}})
+    assert "as they were before this script" in replies(state)[-2].text
+    assert last(state) == "1"
+
+
 def test_mistakes_of_the_builder_are_named(shop, run):
     def jump(call_id: Annotated[str, InjectedToolCallId]) -> Command:
         """Updates the state."""

@@ -33,6 +33,7 @@ _FIELD = "cloche_session"
 _VERSION = 1
 _ONE_AT_A_TIME = "Not run: a message may hold only one script. Send this one again."
 _RESULT_LOST = "the call was made, but its result was lost when the graph failed"
+_NOT_KEPT = "The variables are now as they were before this script"
 _SCRIPT_LOST = "The graph failed during this script, so its variables are lost."
 
 _Reply = ToolMessage | Command[Any]
@@ -145,9 +146,14 @@ class _Run:
         if new := [call for call in result.pending if call.id not in self._interrupts]:
             step: _Step = {"calls": [list(toolbox.request(call)) for call in new]}
             return step if last else {**step, "seal": toolbox.save(toolbox.open())}
-        snapshot = toolbox.save(self._session)
         if result.pending:
-            return {"waiting": [call.id for call in result.pending], "snapshot": snapshot}
+            waiting = [call.id for call in result.pending]
+            return {"waiting": waiting, "snapshot": toolbox.save(self._session)}
+        try:
+            snapshot = toolbox.save(self._session)
+            toolbox.open(snapshot).close()  # one that passes the limits would fail every later run
+        except cloche.SnapshotError as error:
+            return {"text": f"{toolbox.text(result)}\n{_NOT_KEPT} ({error}).", "ok": result.ok}
         return {"text": toolbox.text(result), "ok": result.ok, "snapshot": snapshot}
 
     def follow(self, step: _Step) -> list[Request]:
