@@ -16,9 +16,9 @@ from pathlib import Path
 
 import cloche
 
-# A job that outgrows the caches takes up to twice as long for each item. A quadratic one takes ten.
-STEEPEST_TIME = 35
-STEEPEST_MEMORY = 15
+# Caches and tables that double can make an item cost two or three times as much at the larger size.
+# In a quadratic job it costs ten times as much.
+STEEPEST = 35
 # Below this, the resident set says more about the allocator than about the job.
 SMALLEST_MEGABYTES = 2
 RUNS = 3
@@ -194,7 +194,7 @@ def main(words: list[str]) -> int:
             f"| {case.name} | {case.size:,} | {ms:.1f} | {more_ms:.1f} | {mb:.1f} | {more_mb:.1f} |",
             flush=True,
         )
-        if more_ms > STEEPEST_TIME * ms or more_mb > STEEPEST_MEMORY * max(mb, SMALLEST_MEGABYTES):
+        if more_ms > STEEPEST * ms or more_mb > STEEPEST * max(mb, SMALLEST_MEGABYTES):
             steep.append(case.name)
     for name in steep:
         print(f"Grows too fast: {name}", file=sys.stderr)
