@@ -162,7 +162,7 @@ def test_cancelling_a_cell_counts_as_a_death_but_frees_the_id_at_once(store):
 @pytest.mark.parametrize("call", ["send('x')", "await fetch('x')"])
 def test_a_call_that_cannot_be_recorded_does_not_start(host, store, sent, call):
     def fail_once_running(method, id):
-        if seen and not is_renewal():
+        if seen:
             raise OSError("the disk is full")
 
     seen = []
@@ -229,11 +229,13 @@ class Freezer:
 
 
 @pytest.mark.parametrize("start", ["new", "saved", "after a death"])
-@pytest.mark.parametrize("wakes", ["during", "after"])
-def test_a_host_that_freezes_at_any_step_cannot_harm_its_successor(host, store, sent, start, wakes):
-    add = (
-        "log = globals().get('log', [])\nlog.append(who)\nsend(who + '1')\nprint()\nsend(who + '2')"
-    )
+@pytest.mark.parametrize("wakes, calls", [("during", 0), ("during", 2), ("after", 2)])
+def test_a_host_that_freezes_at_any_step_cannot_harm_its_successor(
+    host, store, sent, start, wakes, calls
+):
+    add = "log = globals().get('log', []) + [who]\nprint()\n"
+    add += "for n in range(calls): send(f'{who}{n + 1}')"
+    inputs = {"who": "old", "calls": calls}
     for at in itertools.count():
         id, freezer = f"s{at}", Freezer(at)
         if start != "new":
@@ -244,7 +246,7 @@ def test_a_host_that_freezes_at_any_step_cannot_harm_its_successor(host, store, 
                 Sessions(mortal, lease=BRIEF).run(id, "print()", on_print=lambda *_: mortal.die())  # noqa: B023
         sent.clear()
         with ThreadPoolExecutor(1) as pool:
-            old = pool.submit(host(Intercepted(store, freezer)).run, id, add, {"who": "old"})
+            old = pool.submit(host(Intercepted(store, freezer)).run, id, add, inputs)
             wait_until(lambda: old.done() or freezer.frozen.is_set())  # noqa: B023
             if old.done():
                 break
@@ -254,10 +256,10 @@ def test_a_host_that_freezes_at_any_step_cannot_harm_its_successor(host, store, 
         assert is_old_kept or isinstance(old.exception(), ConflictError)
         assert new.ok and sent.count("new1") == sent.count("new2") == 1
         assert [each for each in sent if "old" in each] == (
-            ["old1", "old2"] if is_old_kept else started
+            ["old1", "old2"][:calls] if is_old_kept else started
         )
         assert sorted(host().run(id, "log").value) == ["new"] + ["old"] * is_old_kept
-    assert at >= 8
+    assert at >= 7 + calls
 
 
 def overtake(sessions, id, code, freezer, old, wakes, started):
@@ -268,10 +270,10 @@ def overtake(sessions, id, code, freezer, old, wakes, started):
 
     options = {"on_print": wake} if wakes == "during" else {}
     try:
-        result = sessions.run(id, code, {"who": "new"}, **options)
+        result = sessions.run(id, code, {"who": "new", "calls": 2}, **options)
         if result.unknown_calls:
             assert [call.args["what"] for call in result.unknown_calls] == started
-            return sessions.run(id, code, {"who": "new"}, **options)
+            return sessions.run(id, code, {"who": "new", "calls": 2}, **options)
         assert started == [] or sessions.run(id, "'old' in log").value
         return result
     finally:

@@ -4,13 +4,16 @@ import contextlib
 import multiprocessing
 import os
 import random
+import signal
+import threading
 import time
+from collections import Counter
 from concurrent.futures import ProcessPoolExecutor
 
 import cloche
 import pytest
 from cloche import Approve, Sessions
-from store_faults import PATIENCE
+from store_faults import PATIENCE, wait_until
 
 WRITERS = 4
 
@@ -75,46 +78,47 @@ def test_one_of_several_processes_resumes_each_pause(processes, shared_store, tm
     assert numbers_in(tmp_path / "effects") == list(range(10))
 
 
-def write_until_killed(store, effects, acknowledge):
-    sessions = open_sessions(store, effects, lease=0.005)
-    code = "n += 1\nrecord(n)\ntext = str(n) * 20_000\nn"
-    while True:
-        os.write(acknowledge.fileno(), b"%d " % sessions.run("a", code).unwrap())
-
-
-def test_a_writer_that_is_killed_leaves_the_old_session_or_the_new(
-    processes, shared_store, tmp_path
-):
-    effects, chance, outcomes = tmp_path / "effects", random.Random(1), []
-    sessions = open_sessions(shared_store, effects)
-    sessions.run("a", "n = 0")
-    for _ in range(200):
-        effects.unlink(missing_ok=True)
-        reader, acknowledge = processes.Pipe(duplex=False)
-        writer = processes.Process(
-            target=write_until_killed, args=(shared_store, effects, acknowledge)
-        )
-        writer.start()
+def kill_a_writer(sessions, chance):
+    """Forks a writer and kills it. Gives the last number that it acknowledged."""
+    wait_until(lambda: threading.active_count() == 1)
+    reader, acknowledge = os.pipe()
+    writer = os.fork()
+    if writer == 0:
         try:
-            acknowledge.close()
-            # The second cell tells how long one takes, so that the kill may land anywhere in one.
-            acknowledged = os.read(reader.fileno(), 4096)
-            started = time.monotonic()
-            acknowledged += os.read(reader.fileno(), 4096)
-            time.sleep(chance.uniform(0, 1.5) * (time.monotonic() - started))
+            while True:
+                n = sessions.run("a", "n += 1\nrecord(n)\ntext = str(n) * 9000\nn").unwrap()
+                os.write(acknowledge, b"%d " % n)
         finally:
-            writer.kill()
-            writer.join()
-        assert writer.exitcode == -9
-        with reader:
-            old = int((acknowledged + os.read(reader.fileno(), 65536)).split()[-1])
+            os._exit(1)
+    os.close(acknowledge)
+    started = time.monotonic()
+    # The first cell tells how long one takes, so that the kill may land anywhere in the next.
+    acknowledged = os.read(reader, 4096)
+    time.sleep(chance.uniform(0, 0.7) * (time.monotonic() - started))
+    os.kill(writer, signal.SIGKILL)
+    assert os.waitstatus_to_exitcode(os.waitpid(writer, 0)[1]) == -signal.SIGKILL
+    with open(reader, "rb") as rest:
+        return int((acknowledged + rest.read()).split()[-1])
 
-        check = "n, text == str(n) * 20_000"
+
+def kill_writers(store, effects):
+    sessions, chance, outcomes = open_sessions(store, effects, lease=0.01), random.Random(1), []
+    sessions.run("a", "n = 0\nrecord(n)")
+    for _ in range(200):
+        old = kill_a_writer(sessions, chance)
+        check = "n, text == str(n) * 9000"
         result = sessions.run("a", check)
         unknown = [call.args["number"] for call in result.unknown_calls]
         n, is_whole = (sessions.run("a", check) if unknown else result).unwrap()
-        assert is_whole and (n - old, unknown) in [(0, []), (0, [old + 1]), (1, [])]
-        assert numbers_in(effects)[-1] in (n, *unknown)  # no call took effect unreported
+        assert is_whole
+        assert (n - old, unknown) in [(0, []), (0, [old + 1]), (1, [])], (old, n, unknown)
+        assert numbers_in(effects)[-1] in (n, *unknown), "a call took effect and was not reported"
         outcomes.append("unknown" if unknown else "new" if n > old else "old")
-    print({outcome: outcomes.count(outcome) for outcome in set(outcomes)})
-    assert len(set(outcomes)) > 1
+    return Counter(outcomes)
+
+
+def test_a_killed_writer_leaves_the_old_session_or_the_new(processes, shared_store, tmp_path):
+    with ProcessPoolExecutor(1, processes) as pool:  # a process with no threads, which may fork
+        outcomes = pool.submit(kill_writers, shared_store, tmp_path / "effects").result()
+    print(outcomes)
+    assert len(outcomes) > 1
