@@ -30,9 +30,10 @@ OF_TEXT = {
     "bytes.fromhex": bytes.fromhex,
     "complex": complex,
     "Decimal": Decimal,
-    "date": date.fromisoformat,
-    "time": time.fromisoformat,
-    "datetime": datetime.fromisoformat,
+    # CPython may take a NUL for the end of the text.
+    "date": lambda text: date.fromisoformat(text.replace("\0", "")),
+    "time": lambda text: time.fromisoformat(text.replace("\0", "")),
+    "datetime": lambda text: datetime.fromisoformat(text.replace("\0", "")),
     "strftime": MOMENT.strftime,
     "strptime": lambda text: datetime.strptime(text, one_of(TIME_FORMATS, text)),
     "both": lambda text: datetime.strptime(MOMENT.strftime(text), text),

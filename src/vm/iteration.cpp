@@ -154,7 +154,10 @@ Values items_of(Value sequence) {
 }
 
 Outcome delegate_for(Vm& vm, Value iterable) {
-  if (is_source(iterable) && iterable.is<Generator>()) return iterable;
+  // An adapter passes as a plain iterator, which nothing can be sent to or thrown into.
+  const Generator* generator = iterable.as<Generator>();
+  if (generator != nullptr && generator->disguise == nullptr && is_source(iterable))
+    return iterable;
   return vm.defer("_prelude.operations.delegate"_library, {iterable});
 }
 

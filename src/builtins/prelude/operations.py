@@ -134,9 +134,12 @@ def _forward(iterator: Iterator) -> Generator:
                 iterator.close()
             raise
         except BaseException as error:
-            if not hasattr(iterator, "throw"):
+            if hasattr(iterator, "throw"):
+                step, argument = iterator.throw, error
+            elif isinstance(error, StopIteration):
+                return error.value
+            else:
                 raise
-            step, argument = iterator.throw, error
         else:
             step, argument = (next, iterator) if sent is None else (iterator.send, sent)
 
