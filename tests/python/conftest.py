@@ -4,6 +4,7 @@ import socket
 import subprocess
 
 import cloche
+import ctl_fixture
 import pytest
 
 
@@ -61,3 +62,10 @@ def shared_store(request, tmp_path):
     """The path or URL of each kind of store that processes can share."""
     is_redis = request.param == "redis"
     return request.getfixturevalue("redis_url") if is_redis else str(tmp_path / "store")
+
+
+@pytest.fixture
+def shell(tmp_path):
+    """Runs `clochectl`, apart from the user's own store and daemon."""
+    with ctl_fixture.Shell(tmp_path) as made:
+        yield made

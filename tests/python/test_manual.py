@@ -25,7 +25,10 @@ def test_there_are_examples():
 
 
 @pytest.mark.parametrize("example", EXAMPLES)
-def test_example(example, monkeypatch, tmp_path):
+def test_example(example, monkeypatch, tmp_path, request):
+    if "cloche.client" in example:
+        monkeypatch.delenv("CLOCHE_URL", raising=False)
+        monkeypatch.setenv("CLOCHE_SOCKET", request.getfixturevalue("shell").serve().address)
     module = types.ModuleType("example")
     monkeypatch.setitem(sys.modules, "example", module)
     monkeypatch.chdir(tmp_path)

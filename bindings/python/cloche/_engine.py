@@ -30,7 +30,8 @@ class Engine:
         context = contextvars.copy_context()
         threading.Thread(target=context.run, args=[self._work], name="cloche", daemon=True).start()
         self._on_print = sandbox.on_print
-        if self._on_print is not None:
+        # The relay costs two switches of thread for each print.
+        if self._on_print is not None and not getattr(self._on_print, "_any_thread", False):
             sandbox.on_print = self._relay_print
 
     def close(self) -> None:

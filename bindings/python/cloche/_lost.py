@@ -18,7 +18,7 @@ def rolled_back(result: Result, variables: dict[str, str]) -> Result:
     """A failed result that lists `variables` as those still defined."""
     failure = result._outcome[3]
     assert failure
-    return _changed(result, (*failure[:6], variables))
+    return _changed(result, (*failure[:6], variables, failure[7]))
 
 
 class LostResult(Result):
@@ -47,7 +47,7 @@ class LostResult(Result):
 
 def lost(result: Result, variables: dict[str, str], calls: list[Call], unlisted: int) -> Result:
     """`result` is the part of the lost cell that had been saved, up to a pause."""
-    report = _changed(result, ("crash", "", _MESSAGE, 0, "", "", variables), LostResult)
+    report = _changed(result, ("crash", "", _MESSAGE, 0, "", "", variables, None), LostResult)
     assert isinstance(report, LostResult)
     report._unknown, report._earlier = calls, unlisted
     return report

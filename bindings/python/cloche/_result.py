@@ -13,10 +13,11 @@ StoppedBy = Literal["time", "wall", "memory", "output", "steps", "tool_calls", "
 # A call's counter and state, with the call itself or with its place in a log.
 Logged = tuple[int, int, "Call"]
 _Row = tuple[int, int, "Call | int"]
-# As the extension gives them. A failure is the stop, type, message, line, source line, traceback and
-# variables. For a log see native/call_log.h: its last part has the calls from before a load or a
-# fork. An outcome is the value, stdout, stderr, failure, log, hint, time, steps and peak memory.
-Failure = tuple[StoppedBy | Literal[""], str, str, int, str, str, dict[str, str]]
+# As the extension gives them. A failure is the stop, type, message, line, source line, traceback,
+# variables and the int given to sys.exit. For a log see native/call_log.h: its last part has the
+# calls from before a load or a fork. An outcome is the value, stdout, stderr, failure, log, hint,
+# time, steps and peak memory.
+Failure = tuple[StoppedBy | Literal[""], str, str, int, str, str, dict[str, str], int | None]
 Log = tuple[bytes, list[Any], int, Sequence[Logged]]
 Outcome = tuple[Any, str, str, Failure | None, Log | None, str, float, int, int]
 
@@ -76,7 +77,7 @@ class Result:
         failure = self._outcome[3]
         if failure is None or self.stopped_by:
             return None
-        _, cls, message, line, _, traceback, _ = failure
+        _, cls, message, line, _, traceback, *_ = failure
         return Error(cls, message, line or None, traceback, self._outcome[5] or None)
 
     @property

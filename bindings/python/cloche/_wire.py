@@ -33,7 +33,10 @@ def to_json(root: object) -> Any:
         if depth > _DEEPEST:
             raise ValueError("the value is nested too deeply to send as JSON, or holds itself")
         if cls is dict:
-            return {key_of(key): convert(item, depth + 1) for key, item in value.items()}
+            table = {key_of(key): convert(item, depth + 1) for key, item in value.items()}
+            if len(table) < len(value):
+                raise ValueError("two keys of a dict, an int and a str, are the same in JSON")
+            return table
         if cls in (list, tuple, set, frozenset):
             return [convert(item, depth + 1) for item in value]
         if isinstance(value, (date, time)):

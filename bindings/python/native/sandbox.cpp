@@ -305,7 +305,8 @@ nb::object Sandbox<Session>::error_fields() {
     message = to_str("the host interrupted the script");
   }
   return nb::make_tuple(to_str(reason), to_str(error.type), message, error.line,
-                        to_str(error.source_line), to_str(error.traceback), variables());
+                        to_str(error.source_line), to_str(error.traceback), variables(),
+                        error.exit_code ? nb::cast(*error.exit_code) : nb::none());
 }
 
 template <class Session>

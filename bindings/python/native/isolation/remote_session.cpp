@@ -247,6 +247,8 @@ void RemoteSession::read_progress(Reader& in) {
   if (progress_ == Progress::Yielded) return;
   if (progress_ == Progress::Waiting) return read_calls(in);
   error_ = {in.text(), in.text(), in.get<uint32_t>(), in.text(), in.text(), in.text(), {}};
+  bool has_exit_code = in.flag();
+  if (auto exit_code = in.get<int64_t>(); has_exit_code) error_.exit_code = exit_code;
   if (progress_ != Progress::Finished) {
     return require((progress_ == Progress::Stopped) == (stopped_by_ != Stop::None), "stop");
   }

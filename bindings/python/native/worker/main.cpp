@@ -158,8 +158,8 @@ class Server {
       }
     } else if (progress != Progress::Yielded) {
       const Error& error = session_.error();
-      out.put(error.type, error.message, error.line, error.source_line, error.traceback,
-              error.hint);
+      out.put(error.type, error.message, error.line, error.source_line, error.traceback, error.hint,
+              error.exit_code.has_value(), error.exit_code.value_or(0));
       if (progress == Progress::Finished) roots.push_back(session_.value());
     }
     return write_graph(out, roots, wire_size_for(memory_));

@@ -1,0 +1,5 @@
+import sys
+
+from cloche._ctl import main
+
+sys.exit(main())

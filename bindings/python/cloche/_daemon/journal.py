@@ -1,0 +1,67 @@
+"""What is kept in the store beside the sessions, so that a restart or another daemon finds it.
+
+A record is a line with the format and an HMAC-SHA256 of its name and the rest, and then JSON.
+Without a key, the HMAC is only a checksum.
+
+| Name | |
+|---|---|
+| `cell:ID` | A cell's report. It is made before the cell runs, which gives each id one run |
+| `stop:ID` | A request to stop a cell that another process has |
+| `after:HASH` | What became of a pause |
+| `flags:SESSION` | The flags under which a session has paused |
+"""
+
+import contextlib
+import hmac
+import json
+import re
+
+from cloche._daemon.refusals import Json, Refusal
+from cloche.stores import ConflictError, FileStore, SessionStore
+
+_FORMAT = 1
+
+
+class Journal:
+    """Every method blocks."""
+
+    def __init__(self, store: SessionStore, key: bytes | None) -> None:
+        # Listing a folder reads each of its records, and cells far outnumber sessions.
+        self._store = (
+            FileStore(store.directory / "cells") if isinstance(store, FileStore) else store
+        )
+        self._key = key
+
+    def read(self, name: str) -> Json | None:
+        found = self._store.load(name)
+        if found is None:
+            return None
+        head = re.match(rb"cloche journal (\d{1,9}) (\w+)\n", found[0])
+        if head and int(head[1]) > _FORMAT:
+            raise Refusal("unreadable", f"the record {name!r} needs a later release of cloche")
+        if not head or not hmac.compare_digest(head[2], self._tag(name, found[0][head.end() :])):
+            raise Refusal("unreadable", f"the record {name!r} is damaged, or has another key")
+        return dict(json.loads(found[0][head.end() :]))
+
+    def swap(self, name: str, record: Json, version: str | None, ttl: float | None) -> str:
+        """As `SessionStore.save`."""
+        data = json.dumps(record).encode()
+        head = b"cloche journal %d %s\n" % (_FORMAT, self._tag(name, data))
+        return self._store.save(name, head + data, version, ttl)
+
+    def write(self, name: str, record: Json, ttl: float | None) -> None:
+        while True:
+            found = self._store.load(name)
+            with contextlib.suppress(ConflictError):
+                self.swap(name, record, None if found is None else found[1], ttl)
+                return
+
+    def remove(self, name: str) -> None:
+        if found := self._store.load(name):
+            with contextlib.suppress(ConflictError):
+                self._store.delete(name, found[1])
+
+    def _tag(self, name: str, data: bytes) -> bytes:
+        tag = hmac.new(self._key or b"", f"{name}\n".encode(), "sha256")
+        tag.update(data)
+        return tag.hexdigest().encode()

@@ -1,0 +1,381 @@
+"""Runs each cell at most once, apart from the request that brought it."""
+
+import asyncio
+import contextlib
+import dataclasses
+import hashlib
+import json
+import time
+from collections import deque
+from collections.abc import Iterable
+
+from cloche import Limits, Result, Sessions, SnapshotError
+from cloche._daemon.cell import LiveCell, is_done, report_in
+from cloche._daemon.journal import Journal
+from cloche._daemon.refusals import Json, Refusal, no_session, refusal_of
+from cloche._daemon.reports import (
+    Raised,
+    blank_report,
+    raised_by_tools,
+    result_report,
+    stopped_report,
+)
+from cloche._records import Decision
+from cloche.stores import ConflictError
+
+_LONGEST_QUEUE = 64
+_LONGEST_SHARED_OUTPUT = 100_000  # of a running cell, in the record that other processes read
+_LONGEST_TICK = 1.0
+_FOREIGN_POLL_GAP = 0.1
+_LISTING_SECONDS = 10.0
+_MOST_UNRECORDED = 100
+_MOST_RAISED = 100
+
+
+@dataclasses.dataclass(frozen=True)
+class Bounds:
+    max_sessions: int | None = None
+    max_cells: int = 64
+    """How many sessions may have a cell under way."""
+    lease: float = 15
+    keep_results: float = 86400
+
+
+@dataclasses.dataclass(frozen=True)
+class Run:
+    code: str
+    inputs: Json
+    limits: Limits
+    fork: bool
+
+
+@dataclasses.dataclass(frozen=True)
+class Resume:
+    decisions: dict[str, Decision]
+
+
+@dataclasses.dataclass
+class _Queue:
+    cells: list[LiveCell] = dataclasses.field(default_factory=list)
+    lock: asyncio.Lock = dataclasses.field(default_factory=asyncio.Lock)
+
+
+def _after(session: str, calls: Iterable[str]) -> str:
+    return "after:" + hashlib.sha256(json.dumps([session, sorted(calls)]).encode()).hexdigest()
+
+
+def _check_repeat(id: str, digest: str, earlier: str) -> None:
+    if digest != earlier:
+        raise Refusal("taken", f"the cell id {id!r} belongs to another request")
+
+
+def _not_paused(session: str) -> Refusal:
+    return Refusal("not_paused", f"the session {session!r} is not paused: nothing waits")
+
+
+class Runner:
+    """`flags` is kept with each pause, for a later command to go on with the same tools."""
+
+    def __init__(self, sessions: Sessions, journal: Journal, bounds: Bounds, flags: Json) -> None:
+        self._sessions = sessions
+        self._journal = journal
+        self._bounds = bounds
+        self._flags = flags
+        self._cells: dict[str, LiveCell] = {}
+        self._queues: dict[str, _Queue] = {}
+        self._tasks: set[asyncio.Task[None]] = set()
+        self._unrecorded: deque[str] = deque()
+        self._known: set[str] = set()
+        self._listed_at = -_LISTING_SECONDS
+        self._counting = asyncio.Lock()
+        self._is_closing = False
+
+    def under_way(self) -> dict[str, list[str]]:
+        """The ids of the cells that this process has not finished, by session."""
+        return {id: [cell.id for cell in queue.cells] for id, queue in self._queues.items()}
+
+    async def submit(self, id: str, session: str, digest: str, job: Run | Resume) -> None:
+        """Returns once the id is this request's for good, be it new or a repeat."""
+        if id not in self._cells:
+            try:
+                self._check_room(session)
+            except Refusal:
+                if not await self._is_repeat(id, digest):
+                    raise
+                return
+            cell = self._cells[id] = LiveCell(id, session, digest)
+            self._queues.setdefault(session, _Queue()).cells.append(cell)
+            task = asyncio.create_task(self._live(cell, job))
+            self._tasks.add(task)
+            task.add_done_callback(self._tasks.discard)
+        cell = self._cells[id]
+        _check_repeat(id, digest, cell.digest)
+        while not (cell.is_accepted or cell.is_released):
+            await cell.changed()
+        if not cell.is_accepted and cell.final:
+            cell.report(None)  # raises the refusal
+
+    async def report(self, id: str, wait: float, since: int | None) -> Json:
+        deadline = time.monotonic() + wait
+        while True:
+            if cell := self._cells.get(id):
+                await cell.wait(deadline - time.monotonic(), since)
+            if cell and (cell.final or not cell.is_released):
+                return cell.report(since)
+            report = report_in(await self._record(id), since)
+            if is_done(report) or report.get("output") or time.monotonic() >= deadline:
+                return report
+            await asyncio.sleep(_FOREIGN_POLL_GAP)
+
+    async def latest_report(self, id: str, wait: float) -> Json:
+        """Follows a cell through the pauses that have been decided on."""
+        report = await self.report(id, wait, None)
+        while report["status"] == "paused":
+            name = _after(report["session"], (call["id"] for call in report["pending"]))
+            after = await asyncio.to_thread(self._journal.read, name)
+            if after is None:
+                break
+            if after["cell"] is None:
+                return stopped_report(report, "interrupt", "the paused cell was dropped")
+            report = await self.report(after["cell"], wait, None)
+        return report
+
+    async def stop(self, id: str) -> bool:
+        """Stops a cell, in any process. Gives whether it was still under way."""
+        if (cell := self._cells.get(id)) and cell.is_accepted:
+            return self._stop(cell)
+        record = await self._record(id)
+        if "refusal" in record or is_done(report_in(record, None)):
+            return False
+        await asyncio.to_thread(self._journal.write, f"stop:{id}", {}, self._bounds.lease)
+        return True
+
+    async def drop_pause(self, session: str) -> bool:
+        pending = await self._sessions.apending(session)
+        if pending:
+            await self._sessions.aabandon(session)
+            await self._end_pause(session, [call.id for call in pending], None)
+        return bool(pending)
+
+    async def count_in(self, session: str) -> None:
+        """Refuses a session that would be one too many."""
+        most = self._bounds.max_sessions
+        if most is None or session in self._known:
+            return
+        async with self._counting:
+            is_old = time.monotonic() > self._listed_at + _LISTING_SECONDS
+            if session not in self._known and (is_old or len(self._known) >= most):
+                unsaved = self._known & self._queues.keys()
+                self._known = unsaved | set(await self._sessions.alist())
+                self._listed_at = time.monotonic()
+            if session not in self._known and len(self._known) >= most:
+                message = f"the daemon keeps at most {most} sessions: remove one first"
+                raise Refusal("too_many_sessions", message)
+            self._known.add(session)
+
+    def count_out(self, session: str) -> None:
+        self._known.discard(session)
+
+    async def close(self) -> None:
+        """Refuses new cells, stops the others, and waits until all is saved."""
+        self._is_closing = True
+        for cell in self._cells.values():
+            self._stop(cell)
+        if self._tasks:
+            await asyncio.wait(self._tasks)
+
+    def _check_room(self, session: str) -> None:
+        if self._is_closing:
+            raise Refusal("closing", "the daemon is shutting down")
+        queue, most = self._queues.get(session), self._bounds.max_cells
+        if queue is None and len(self._queues) >= most:
+            message = f"the daemon runs at most {most} cells at once: try again later"
+            raise Refusal("too_many_cells", message)
+        if queue is not None and len(queue.cells) > _LONGEST_QUEUE:
+            message = f"{_LONGEST_QUEUE} cells wait for the session {session!r}: try again later"
+            raise Refusal("too_many_cells", message)
+
+    async def _record(self, id: str) -> Json:
+        record = await asyncio.to_thread(self._journal.read, f"cell:{id}")
+        if record is None:
+            raise Refusal("no_cell", f"there is no cell {id!r}, or its result has expired")
+        return record
+
+    async def _is_repeat(self, id: str, digest: str) -> bool:
+        record = await asyncio.to_thread(self._journal.read, f"cell:{id}")
+        if record is not None:
+            _check_repeat(id, digest, record["digest"])
+        return record is not None
+
+    def _stop(self, cell: LiveCell) -> bool:
+        if cell.final is not None or (cell.work is not None and cell.work.done()):
+            return False
+        cell.is_stopping = True
+        if cell.status == "running":
+            # This does not block while the session is held here.
+            return cell.holds_session and self._sessions.interrupt(cell.session)
+        if cell.work is not None:
+            cell.work.cancel()
+        return True
+
+    async def _live(self, cell: LiveCell, job: Run | Resume) -> None:
+        """A cell's life, from the claim on its id to the record of its end."""
+        is_recorded = True
+        try:
+            version = await self._claim(cell, job)
+            if version is not None:
+                cell.is_accepted = True
+                cell.announce()
+                cell.work = asyncio.create_task(self._work(cell, job))
+                version = await self._keep_alive(cell, cell.work, version)
+                is_recorded = await self._conclude(cell, cell.work, version)
+        except Exception as error:  # noqa: BLE001 - the client is told
+            cell.final = {"refusal": refusal_of(error).json()["error"]}
+        finally:
+            queue = self._queues[cell.session]
+            queue.cells.remove(cell)
+            if not queue.cells:
+                del self._queues[cell.session]
+            self._forget(cell.id, is_recorded)
+            cell.is_released = True
+            cell.announce()
+
+    def _forget(self, id: str, is_recorded: bool) -> None:
+        if not is_recorded:
+            self._unrecorded.append(id)
+            if len(self._unrecorded) <= _MOST_UNRECORDED:
+                return
+            id = self._unrecorded.popleft()
+        del self._cells[id]
+
+    async def _claim(self, cell: LiveCell, job: Run | Resume) -> str | None:
+        """The version of the new record, or None if this request has one already."""
+        try:
+            if isinstance(job, Run):
+                await self.count_in(cell.session)
+            return await self._share(cell, None)
+        except (ConflictError, Refusal):
+            if await self._is_repeat(cell.id, cell.digest):
+                return None
+            raise
+
+    async def _share(self, cell: LiveCell, version: str | None) -> str:
+        record = cell.record(_LONGEST_SHARED_OUTPUT) | {"until": time.time() + self._bounds.lease}
+        ttl = self._bounds.keep_results + self._bounds.lease
+        return await asyncio.to_thread(self._journal.swap, f"cell:{cell.id}", record, version, ttl)
+
+    async def _keep_alive(self, cell: LiveCell, work: "asyncio.Task[Json]", version: str) -> str:
+        """Until the work is done, shows other processes how it goes and heeds their stops."""
+        renewal = self._bounds.lease / 4
+        shared, due = ("queued", 0), time.monotonic() + renewal
+        while not (await asyncio.wait([work], timeout=min(renewal, _LONGEST_TICK)))[0]:
+            # A store that fails now may work next time. If not, the cell's own save tells.
+            with contextlib.suppress(OSError, ConflictError, Refusal):
+                state = cell.status, min(cell.printed, _LONGEST_SHARED_OUTPUT)
+                if state != shared or time.monotonic() >= due:
+                    version = await self._share(cell, version)
+                    shared, due = state, time.monotonic() + renewal
+                if await asyncio.to_thread(self._journal.read, f"stop:{cell.id}") is not None:
+                    self._stop(cell)
+        return version
+
+    async def _conclude(self, cell: LiveCell, work: "asyncio.Task[Json]", version: str) -> bool:
+        """Gives whether the record was stored. Clients see it only after the attempt."""
+        record = cell.record()
+        if work.cancelled():
+            why = "it was interrupted before it started, and nothing ran"
+            blank = blank_report(cell.id, cell.session, "stopped")
+            record["report"] = stopped_report(blank, "interrupt", why)
+        else:
+            record |= work.result()
+
+        def store() -> None:
+            name, ttl = f"cell:{cell.id}", self._bounds.keep_results
+            try:
+                self._journal.swap(name, record, version, ttl)
+            except ConflictError:
+                self._journal.write(name, record, ttl)
+
+        try:
+            await asyncio.to_thread(store)
+        except OSError:
+            return False
+        finally:
+            cell.final = record
+        return True
+
+    async def _work(self, cell: LiveCell, job: Run | Resume) -> Json:
+        raised: Raised = deque(maxlen=_MOST_RAISED)
+        raised_by_tools.set(raised)
+        try:
+            if cell.is_stopping:
+                raise asyncio.CancelledError
+            async with self._queues[cell.session].lock:
+                result = await self._perform(cell, job)
+                variables = await self._aftermath(cell.session, result)
+            report = await asyncio.to_thread(
+                result_report, cell.id, cell.session, result, variables, raised
+            )
+        except asyncio.CancelledError:
+            raise
+        except BaseException as error:  # noqa: BLE001 - a tool's SystemExit must not end the daemon
+            return {"refusal": refusal_of(error).json()["error"]}
+        return {"report": report}
+
+    async def _perform(self, cell: LiveCell, job: Run | Resume) -> Result:
+        def on_start() -> None:
+            cell.status, cell.holds_session = "running", True
+
+        hooks: Json = {"on_print": cell, "on_start": on_start}
+        try:
+            if isinstance(job, Resume):
+                return await self._resume(cell, job, hooks)
+            return await self._sessions.arun(
+                cell.session, job.code, job.inputs, limits=job.limits, fork=job.fork, **hooks
+            )
+        except (RuntimeError, SnapshotError) as error:
+            # A paused session does not load without the tool that it waits for.
+            lacks_tool = isinstance(job, Run) and "is waiting for a call" in str(error)
+            if lacks_tool or str(error).startswith("this session is paused"):
+                message = f"the session {cell.session!r} is paused, and waits for a decision"
+                raise Refusal("paused", message) from None
+            if str(error).startswith("this session is not paused"):
+                raise _not_paused(cell.session) from None
+            raise
+        finally:
+            cell.holds_session = False
+
+    async def _resume(self, cell: LiveCell, job: Resume, hooks: Json) -> Result:
+        try:
+            pending = [call.id for call in await self._sessions.apending(cell.session)]
+        except KeyError:
+            raise no_session(cell.session) from None
+        if not pending:
+            raise _not_paused(cell.session)
+        if not job.decisions:
+            raise Refusal("bad_request", "there must be at least one decision")
+        try:
+            result = await self._sessions.aresume(cell.session, job.decisions, **hooks)
+        except ValueError as error:
+            if not str(error).startswith("no pending call"):
+                raise
+            raise Refusal("no_call", f"{str(error)[:200]}, only {', '.join(pending)}") from None
+        cell.holds_session = False
+        await self._end_pause(cell.session, pending, cell.id)
+        return result
+
+    async def _end_pause(self, session: str, calls: list[str], cell: str | None) -> None:
+        def note() -> None:
+            self._journal.write(_after(session, calls), {"cell": cell}, self._bounds.keep_results)
+            self._journal.remove(f"flags:{session}")
+
+        with contextlib.suppress(OSError):
+            await asyncio.to_thread(note)
+
+    async def _aftermath(self, session: str, result: Result) -> dict[str, str] | None:
+        """Gives the variables. The cell has been saved, so no failure here may hide its result."""
+        with contextlib.suppress(OSError, KeyError, SnapshotError):
+            if result.pending:
+                await asyncio.to_thread(self._journal.write, f"flags:{session}", self._flags, None)
+            return await self._sessions.avariables(session)
+        return None
