@@ -98,6 +98,9 @@ struct LoadOptions {
   std::optional<std::string_view> key = {};
   // Handles keep their numbers instead of being dropped. Only for bytes that this host can trust.
   bool keep_handles = false;
+  // In place of the session's limits: for the cell under way, and for the loading itself.
+  std::optional<Limits> cell_limits = {};
+  std::optional<Limits> loading_limits = {};
 };
 
 struct Loaded;

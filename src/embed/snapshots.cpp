@@ -214,6 +214,8 @@ void Sandbox::take_up(const Standing& standing) {
   if (standing.has_seed) options_.seed = standing.seed;
   machine_.recursion_limit = standing.recursion_limit;
   loading_until_.reset();
+  // All that was loaded is live, so the script must not pay for a collection of it.
+  if (machine_.heap().wants_collection()) machine_.heap().sweep(true);
   if (stage_ == Stage::Idle) return machine_.begin(Meter::kUnlimited, options_.limits.memory);
 
   apply_limits(now - standing.time);
@@ -274,7 +276,8 @@ SnapshotError Sandbox::explain(const snapshot::Reader& reader) {
 
 std::optional<SnapshotError> Sandbox::load_graph(std::string_view graph,
                                                  const api::LoadOptions& options) {
-  limits_ = options_.limits;
+  limits_ = options.loading_limits.value_or(options_.limits);
+  machine_.begin(Meter::kUnlimited, limits_.memory);
   loading_until_ = host_.monotonic() + nanoseconds(std::min(limits_.time, limits_.wall));
   is_from_bytes_ = true;
   Standing standing{};
@@ -298,6 +301,7 @@ std::optional<SnapshotError> Sandbox::load_graph(std::string_view graph,
     }
     if (!list_open_calls().ok()) return explain(reader);
   }
+  limits_ = options.cell_limits.value_or(options_.limits);
   take_up(standing);
   return {};
 }

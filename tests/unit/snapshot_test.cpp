@@ -228,6 +228,23 @@ TEST_CASE_FIXTURE(Fixture, "loading is bounded by memory, time and interrupts") 
   CHECK(is_refused(bytes, Kind::Limit, "interrupted"));
 }
 
+TEST_CASE_FIXTURE(Fixture, "loading and the cell under way may have limits of their own") {
+  REQUIRE(begin("rows = [[n] for n in range(50_000)]\npause(pause(0))") == Progress::Waiting);
+  reload({.session = {.limits = {.time = 0}},
+          .tools = kTools,
+          .cell_limits = Limits{.tool_calls = 1},
+          .loading_limits = Limits{}});
+  CHECK(finish(session) == ": the limit of 1 tool calls was reached");
+}
+
+TEST_CASE_FIXTURE(Fixture, "a copy takes no more steps than its original") {
+  run("rows = [str(n) for n in range(100_000)]");
+  run("len(rows)");
+  reload();
+  session.start("len(rows)", {.limits = Limits{.steps = 3000}});
+  CHECK(session.advance() == Progress::Finished);
+}
+
 TEST_CASE("a session that a memory stop left full can be loaded and emptied") {
   const Limits limits{.memory = 2 << 20};
   Fixture full({.limits = limits});
