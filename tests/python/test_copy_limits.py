@@ -49,3 +49,11 @@ for _ in range(100):
 """
     (key,) = cloche.run(code).value
     assert isinstance(key, cloche.Opaque)
+
+
+def test_a_slow_copy_out_of_a_paused_session_is_given_up():
+    session = cloche.Session([cloche.tool(abs, pause=True)], limits=cloche.Limits(time=0.3))
+    (call,) = session.run(COLLIDING + "abs(-1)", limits=cloche.Limits(time=60)).pending
+    with pytest.raises(TimeoutError, match="while copying 'keys'"):
+        session.get("keys")
+    assert session.resume({call.id: cloche.Approve()}).value == 1

@@ -252,7 +252,8 @@ class Session:
     def get(self, name: str) -> Any:
         """A copy of a variable's value. Raises KeyError if there is none.
 
-        In a paused session no script code can run, so all but plain data is an `Opaque`.
+        In a paused session no script code can run, so all but plain data is an `Opaque`. There,
+        a copy that takes longer than the `time` limit raises TimeoutError.
         """
         _check_name(name)
         if not self._when_idle(lambda: self._sandbox.has(name)):

@@ -18,6 +18,16 @@ class PythonChecker final : public Session::CallChecker {
   }
 
  private:
+  // Copying is not timed here, so a large container is left for the real call to check.
+  nb::object literal(const auto& value) const {
+    constexpr size_t kLargest = 1 << 14;
+    try {
+      return value ? to_host(no_handles_, value, nullptr, kLargest) : nb::ellipsis();
+    } catch (const std::bad_alloc&) {
+      return nb::ellipsis();
+    }
+  }
+
   std::string fault_in(const typename Session::PlannedCall& call) override {
     if (failure_) return {};
     try {
@@ -25,7 +35,7 @@ class PythonChecker final : public Session::CallChecker {
       nb::dict keywords;
       size_t positional = call.args.size() - call.keywords.size();
       for (size_t i = 0; i < call.args.size(); ++i) {
-        nb::object value = call.args[i] ? to_host(no_handles_, call.args[i]) : nb::ellipsis();
+        nb::object value = literal(call.args[i]);
         if (i < positional) {
           args.append(value);
         } else {

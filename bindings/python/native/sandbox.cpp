@@ -185,7 +185,7 @@ void Sandbox<Session>::advance_and_copy(bool blocking) {
     for (const Call& call : session_.calls()) goes_on = dispatch(call, blocking);
     goes_on = goes_on && !waiting_ && session_.cancelled().empty();
   }
-  if (progress_ == Progress::Finished) value_ = to_host(handles_, session_.value(), copy_timer_);
+  if (progress_ == Progress::Finished) value_ = to_host(handles_, session_.value(), &copy_timer_);
 }
 
 template <class Session>
@@ -336,7 +336,16 @@ nb::tuple Sandbox<Session>::take_outcome() {
 
 template <class Session>
 nb::object Sandbox<Session>::peek(nb::handle name, size_t max_size) {
-  return to_host(handles_, session_.get(Utf8(name)), max_size);
+  // It is no part of the paused cell, so it has a time of its own and heeds no interrupt.
+  const std::atomic<bool> never = false;
+  CopyTimer timer([] { return 0.0; }, never);
+  timer.begin_cell(options_.limits);
+  try {
+    return to_host(handles_, session_.get(Utf8(name)), &timer, max_size);
+  } catch (const CopyTimer::Stopped&) {
+    PyErr_Format(PyExc_TimeoutError, "the time limit was reached while copying %R", name.ptr());
+    nb::raise_python_error();
+  }
 }
 
 template <class Session>

@@ -57,9 +57,9 @@ nb::object copy_date(const auto& value, Kind kind) {
 template <class Value>
 class ToHost {
  public:
-  ToHost(const Handles& handles, size_t max_size) : handles_(handles), max_size_(max_size) {}
-  ToHost(const Handles& handles, CopyTimer& timer) : handles_(handles), timer_(&timer) {
-    timer.begin_copy();
+  ToHost(const Handles& handles, CopyTimer* timer, size_t max_size)
+      : handles_(handles), max_size_(max_size), timer_(timer) {
+    if (timer != nullptr) timer->begin_copy();
   }
 
   // Roughly how many characters the copies so far would take to print.
@@ -224,8 +224,8 @@ class ToHost {
   }
 
   const Handles& handles_;
-  size_t max_size_ = SIZE_MAX;
-  CopyTimer* timer_ = nullptr;
+  size_t max_size_;
+  CopyTimer* timer_;
   size_t work_ = 0;  // since the last check
   std::vector<Frame> stack_;
   IdentityMap<Copy> copies_;
@@ -236,19 +236,14 @@ class ToHost {
 }  // namespace
 
 template <class Source>
-nb::object to_host(const Handles& handles, Source value, size_t max_size) {
-  return ToHost<Source>(handles, max_size).run(value);
-}
-
-template <class Source>
-nb::object to_host(const Handles& handles, Source value, CopyTimer& timer) {
-  return ToHost<Source>(handles, timer).run(value);
+nb::object to_host(const Handles& handles, Source value, CopyTimer* timer, size_t max_size) {
+  return ToHost<Source>(handles, timer, max_size).run(value);
 }
 
 template <class Source>
 Arguments to_host(const Handles& handles, Source args, Source keywords, CopyTimer& timer) {
   constexpr size_t kLargeSize = 2000;
-  ToHost<Source> copier(handles, timer);
+  ToHost<Source> copier(handles, &timer, SIZE_MAX);
   size_t count = args.size();
   Arguments arguments{checked(PyTuple_New(static_cast<Py_ssize_t>(count))), {}};
   for (size_t i = 0; i < count; ++i) {
@@ -260,10 +255,8 @@ Arguments to_host(const Handles& handles, Source args, Source keywords, CopyTime
   return arguments;
 }
 
-template nb::object to_host(const Handles&, Value, size_t);
-template nb::object to_host(const Handles&, View, size_t);
-template nb::object to_host(const Handles&, Value, CopyTimer&);
-template nb::object to_host(const Handles&, View, CopyTimer&);
+template nb::object to_host(const Handles&, Value, CopyTimer*, size_t);
+template nb::object to_host(const Handles&, View, CopyTimer*, size_t);
 template Arguments to_host(const Handles&, Value, Value, CopyTimer&);
 template Arguments to_host(const Handles&, View, View, CopyTimer&);
 

@@ -61,11 +61,10 @@ struct Arguments {
 };
 template <class Source>
 Arguments to_host(const Handles& handles, Source args, Source keywords, CopyTimer& timer);
-template <class Source>
-nb::object to_host(const Handles& handles, Source value, CopyTimer& timer);
 // Throws std::bad_alloc past about `max_size` bytes, which is for a value that no cell has paid
-// for.
+// for. The timer may be null.
 template <class Source>
-nb::object to_host(const Handles& handles, Source value, size_t max_size = SIZE_MAX);
+nb::object to_host(const Handles& handles, Source value, CopyTimer* timer,
+                   size_t max_size = SIZE_MAX);
 
 }  // namespace cloche::python

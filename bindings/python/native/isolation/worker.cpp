@@ -215,6 +215,7 @@ std::string Worker::end() {
     } while (found < 0 && errno == EINTR);
   }
   if (found < 0) return "ended";
+  if (WIFEXITED(status) && WEXITSTATUS(status) == kExitOutOfMemory) return "ran out of memory";
   if (WIFEXITED(status)) return "exited with the status " + std::to_string(WEXITSTATUS(status));
   return "was killed by signal " + std::to_string(WTERMSIG(status));
 }

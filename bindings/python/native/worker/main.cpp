@@ -221,13 +221,11 @@ int run() {
 
 // The usual ways out make system calls that the filter forbids.
 int main() {
-  constexpr int kOutOfMemory = 3;
-  constexpr int kBadCommand = 4;
   try {
     _exit(cloche::python::run());
   } catch (const std::bad_alloc&) {
-    _exit(kOutOfMemory);
+    _exit(cloche::python::kExitOutOfMemory);
   } catch (...) {
-    _exit(kBadCommand);
+    _exit(cloche::python::kExitBadCommand);
   }
 }
