@@ -68,6 +68,9 @@ def test_a_person_joins_an_agents_session(shell):
     terminal.type(CTRL_C, "interrupted the script", ">>>")
     looping = agent.fire("mt.touch('looping')\nwhile True: pass")
     shell.wait_for("looping")
+    terminal.type("half an entry", "entry")
+    terminal.type(CTRL_C, "\n", ">>>")
+    assert not agent.poll(looping, wait=0.2).done
     terminal.type(CTRL_C, "Interrupted the cell", ">>>")
     assert agent.poll(looping, wait=None).stopped_by == "interrupt"
 

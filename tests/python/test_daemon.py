@@ -127,6 +127,16 @@ def test_a_session_through_a_client(client):
     assert code_of(client.variables) == "no_session"
 
 
+def test_streamed_output_is_whole_however_it_is_printed(shell):
+    code = "import sys\nfor i in range(12_000): print(i); sys.stderr.write(f'{i}\\r')"
+    client, printed = shell.serve("--isolation", "none", *FOR_EVER).client(), []
+    cell = client.run(code, on_print=lambda *each: printed.append(each))
+    assert cell.stdout.split() == cell.stderr.split() == [*map(str, range(12_000))]
+    for name in ("stdout", "stderr"):
+        assert "".join(text for stream, text in printed if stream == name) == cell.json[name]
+    assert len(printed) < 22_000
+
+
 def test_steps_stop_at_the_first_failure(client):
     ran = client.steps(["x = 1", "x + 1", "1 / 0", "x = 99"])
     assert [(cell.status, cell.value) for cell in ran] == [("ok", None), ("ok", 2), ("error", None)]

@@ -7,7 +7,9 @@ A record has the `report`, the `output` in the order it came, the `digest` of th
 import asyncio
 import bisect
 import contextlib
+import io
 import itertools
+import math
 import time
 from collections.abc import Iterable
 
@@ -17,6 +19,9 @@ from cloche._daemon.reports import blank_report, stopped_report
 # [stream, text] pairs
 Output = list[list[str]]
 
+_SMALL_PIECE = 2048
+# After so many changes of stream, the rest of each comes in one piece when the cell is done.
+_MOST_SWITCHES = 20_000
 _LOST = (
     "the daemon ended before it had recorded this cell's result. The cell may have run, in part or"
     " in whole: look at the session's variables before repeating it"
@@ -61,7 +66,7 @@ def report_in(record: Json, since: int | None) -> Json:
         report = _with_prints(report, record["output"])
     if since is None:
         return report
-    return _streamed(report, since, _cut(record["output"], since, float("inf")))
+    return _streamed(report, since, _cut(record["output"], since, math.inf))
 
 
 class LiveCell:
@@ -80,8 +85,9 @@ class LiveCell:
         self.holds_session = False
         self.final: Json | None = None  # the record, once clients may see it
         self.work: asyncio.Task[Json] | None = None
-        self._pieces: Output = []
-        self._ends = [0]  # the characters before each piece, and after the last
+        self._pieces = [("stdout", "", 0)]  # each with the number of characters before it
+        self._switches = 0
+        self._held_back = {"stdout": io.StringIO(), "stderr": io.StringIO()}
         self._loop = asyncio.get_running_loop()
         self._changed = asyncio.Event()
         self._printed = asyncio.Event()
@@ -89,12 +95,20 @@ class LiveCell:
 
     @property
     def printed(self) -> int:
-        return self._ends[-1]
+        _, text, start = self._pieces[-1]
+        return start + len(text)
 
     def __call__(self, stream: str, text: str) -> None:
-        """Takes a print, in the engine's thread."""
-        self._pieces.append([stream, text])
-        self._ends.append(self._ends[-1] + len(text))
+        """Takes a print, in the engine's thread. The script must not choose what this costs."""
+        last_stream, last_text, start = self._pieces[-1]
+        self._switches += stream != last_stream
+        if self._switches > _MOST_SWITCHES:
+            self._held_back[stream].write(text)
+            return
+        if stream == last_stream and len(last_text) < _SMALL_PIECE:
+            self._pieces[-1] = stream, last_text + text, start
+        else:
+            self._pieces.append((stream, text, start + len(last_text)))
         if self._is_print_awaited:
             self._is_print_awaited = False
             self._loop.call_soon_threadsafe(self._wake_readers)
@@ -126,21 +140,28 @@ class LiveCell:
             with contextlib.suppress(asyncio.TimeoutError):
                 await asyncio.wait_for(news(), seconds)
 
-    def record(self, most: float = float("inf")) -> Json:
+    def record(self, most: float = math.inf) -> Json:
         """The record so far, with the first `most` characters of output."""
-        pieces = self._pieces[: bisect.bisect_right(self._ends, most)]
+        output = self._output(0, most)
+        if self.work is not None and self.work.done():
+            output += _cut(
+                ([name, rest.getvalue()] for name, rest in self._held_back.items()), 0, most
+            )
         report = blank_report(self.id, self.session, self.status)
-        return {"digest": self.digest, "report": report, "output": _cut(pieces, 0, most)}
+        return {"digest": self.digest, "report": report, "output": output}
 
     def report(self, since: int | None) -> Json:
         if self.final is not None:
             return report_in(self.final, since)
         report = blank_report(self.id, self.session, self.status)
         if since is None:
-            return _with_prints(report, self._pieces[:])
-        first = bisect.bisect_right(self._ends, since) - 1
-        output = _cut(self._pieces[first:], since - self._ends[first], float("inf"))
-        return _streamed(report, since, output)
+            return _with_prints(report, self._output(0))
+        return _streamed(report, since, self._output(since))
+
+    def _output(self, since: int, most: float = math.inf) -> Output:
+        first = bisect.bisect_right(self._pieces, since, key=lambda piece: piece[2]) - 1
+        pieces = self._pieces[first:]
+        return _cut(([stream, text] for stream, text, _ in pieces), since - pieces[0][2], most)
 
     def _wake_readers(self) -> None:
         self._printed.set()

@@ -74,6 +74,8 @@ def tcp_listener(
     except OSError as error:
         raise OSError(f"cannot listen on {host}, port {port}: {error.strerror}") from None
     with listener:
+        # Connections inherit it. Without it, an answer's body waits for the ACK of its head.
+        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         shown = f"[{host}]" if ":" in host else host
         url = f"{'https' if tls else 'http'}://{shown}:{listener.getsockname()[1]}"
         yield Listener(listener, url, token, tls)
