@@ -112,10 +112,14 @@ void Generator::function(Function& node) {
 
 // Applies the decorators from `decorator` on, last first.
 void Generator::decorate(Node* decorator) {
-  if (decorator == nullptr || !enter(*decorator)) return;
-  decorate(decorator->next);
-  locate(*decorator);
-  emit(Op::Call, 1);
+  Vec<Node*, 8> waiting(source_.meter());
+  for (; decorator != nullptr && enter(*decorator); decorator = decorator->next) {
+    check(waiting.push(decorator));
+  }
+  while (!waiting.empty()) {
+    locate(*waiting.pop());
+    emit(Op::Call, 1);
+  }
 }
 
 // Pushes None when there is no function.

@@ -8,7 +8,7 @@
 namespace cloche {
 
 // Cells of one size follow the header.
-struct alignas(16) Heap::Chunk {
+struct alignas(std::max_align_t) Heap::Chunk {
   Chunk* next;
   Chunk* next_with_room;
   FreeCell* free;  // null while the allocator has the list
@@ -43,7 +43,7 @@ struct alignas(16) Heap::Chunk {
   }
 };
 
-struct alignas(16) Heap::LargeBlock {
+struct alignas(std::max_align_t) Heap::LargeBlock {
   LargeBlock* next;
   LargeBlock* previous;
   size_t bytes;

@@ -5,7 +5,7 @@
 
 namespace cloche {
 
-struct alignas(16) Vm::Extension {
+struct alignas(std::max_align_t) Vm::Extension {
   Extension* next;
   const ExtensionType* type;
 };

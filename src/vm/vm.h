@@ -62,8 +62,14 @@ struct Sequel {
 class Vm {
  public:
   // How far native code may recurse through guest data before RecursionError.
+#ifdef __wasm__
+  // Most of a frame is on JavaScript's stack, which cannot be measured. A worker's has 500 KB.
+  static constexpr uint32_t kMaxNativeDepth = 1000;
+  static constexpr uintptr_t kMaxNativeStack = 112 << 10;
+#else
   static constexpr uint32_t kMaxNativeDepth = 4000;
   static constexpr uintptr_t kMaxNativeStack = 256 << 10;
+#endif
 
   // `host` is null while the library is being built.
   Vm(const Library& library, Host* host) : library_(library), host_(host) {

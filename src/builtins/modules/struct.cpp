@@ -15,13 +15,14 @@ constexpr const LibraryName& kError = "struct.error"_library;
 struct Field {
   char code;
   ByteOrder order;
-  size_t offset;
-  size_t size;
+  uint64_t offset;
+  uint64_t size;
 };
 
+// A format may describe more than memory can hold.
 struct Extent {
-  size_t bytes = 0;
-  size_t values = 0;
+  uint64_t bytes = 0;
+  uint64_t values = 0;
 };
 
 struct Struct : Native {
@@ -70,7 +71,7 @@ bool is_complex(char code) { return code == 'F' || code == 'D'; }
 // Calls visit(field, count) for each run of like fields.
 template <class Visit>
 Result<Extent> read_format(Vm& vm, Format format, Visit visit) {
-  constexpr uint64_t kLargest = SIZE_MAX / 32;
+  constexpr uint64_t kLargest = UINT64_MAX / 32;
   std::string_view text = format.text;
   TRY(vm.charge_bytes(text.size()));
   if (is_among('\0', text)) return vm.raise(kError, "embedded null character");
@@ -90,10 +91,10 @@ Result<Extent> read_format(Vm& vm, Format format, Visit visit) {
       if (count > kLargest) return vm.raise(kError, "total struct size too long");
     }
     if (at == text.size()) return vm.raise(kError, "repeat count given without format specifier");
-    auto repeats = static_cast<size_t>(at == start ? 1 : count);
+    uint64_t repeats = at == start ? 1 : count;
     Field field{text[at], order, extent.bytes, size_of(text[at], mode == '@')};
     if (field.size == 0) return vm.raise(kError, "bad char in struct format");
-    size_t alignment = mode != '@' ? 1 : is_complex(field.code) ? field.size / 2 : field.size;
+    uint64_t alignment = mode != '@' ? 1 : is_complex(field.code) ? field.size / 2 : field.size;
     field.offset = (field.offset + alignment - 1) / alignment * alignment;
     extent.bytes = field.offset + field.size * repeats;
     if (extent.bytes > kLargest) return vm.raise(kError, "total struct size too long");
@@ -106,14 +107,14 @@ Result<Extent> read_format(Vm& vm, Format format, Visit visit) {
 }
 
 Result<Extent> measure(Vm& vm, Format format) {
-  return read_format(vm, format, [](const Field&, size_t) { return Status{}; });
+  return read_format(vm, format, [](const Field&, uint64_t) { return Status{}; });
 }
 
 // Calls visit(field, index) for each value.
 template <class Visit>
 Status each_field(Vm& vm, Format format, Visit visit) {
   size_t index = 0;
-  TRY(read_format(vm, format, [&](Field field, size_t count) -> Status {
+  TRY(read_format(vm, format, [&](Field field, uint64_t count) -> Status {
     for (; count > 0; --count, field.offset += field.size) {
       TRY(vm.charge());
       TRY(visit(field, index++));
@@ -220,7 +221,7 @@ Result<Bytes*> pack(Vm& vm, Format format, const Tuple& values) {
 }
 
 // Where `size` bytes at `offset` start, in a buffer of `available`.
-Result<size_t> locate(Vm& vm, bool is_packing, int64_t offset, size_t size, size_t available) {
+Result<size_t> locate(Vm& vm, bool is_packing, int64_t offset, uint64_t size, size_t available) {
   auto end = static_cast<int64_t>(available);
   if (offset < 0) {
     if (offset + static_cast<int64_t>(size) > 0) {
@@ -286,10 +287,10 @@ Result<Tuple*> unpack_from(Vm& vm, Format format, BytesLike bytes, int64_t offse
   return values;
 }
 
-Result<size_t> calculate_size(Vm& vm, Format format) { return TRY(measure(vm, format)).bytes; }
+Result<uint64_t> calculate_size(Vm& vm, Format format) { return TRY(measure(vm, format)).bytes; }
 
 Result<Tuple*> unpack(Vm& vm, Format format, BytesLike bytes) {
-  size_t size = TRY(calculate_size(vm, format));
+  uint64_t size = TRY(calculate_size(vm, format));
   if (size != bytes.size()) return vm.raise(kError, "unpack requires a buffer of {} bytes", size);
   return unpack_from(vm, format, bytes, 0);
 }
@@ -311,7 +312,7 @@ struct UnpackIterator : Native {
 };
 
 Result<UnpackIterator*> unpack_each(Vm& vm, Format format, BytesLike bytes) {
-  size_t size = TRY(calculate_size(vm, format));
+  uint64_t size = TRY(calculate_size(vm, format));
   if (size == 0) return vm.raise(kError, "cannot iteratively unpack with a struct of length 0");
   if (bytes.size() % size != 0) {
     return vm.raise(kError, "iterative unpacking requires a buffer of a multiple of {} bytes",
