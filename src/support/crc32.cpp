@@ -5,7 +5,11 @@
 namespace cloche {
 namespace {
 
+#ifdef __wasm__
+constexpr size_t kSlice = 4;  // the tables are part of the download
+#else
 constexpr size_t kSlice = 16;
+#endif
 
 // By how many bytes follow it in the slice: what each value of a byte adds to the remainder.
 constexpr auto kRemainders = [] {

@@ -11,6 +11,12 @@
 #include "support/ascii.h"
 #include "support/scan.h"
 
+#ifdef __wasm__
+#include <fmt/format.h>
+
+#include <cstdio>
+#endif
+
 namespace cloche::float_text {
 namespace {
 
@@ -58,6 +64,35 @@ struct Decimal {
   bool is_zero() const { return digits.find_first_not_of('0') == std::string_view::npos; }
 };
 
+// These write as std::to_chars does, and give the end. In WebAssembly, its tables would be a tenth
+// of the download.
+#ifdef __wasm__
+char* write_rounded(char* buffer, double magnitude, std::chars_format format, int places) {
+  const char* pattern = format == std::chars_format::fixed ? "%.*f" : "%.*e";
+  return buffer + std::snprintf(buffer, kBufferSize, pattern, places, magnitude);
+}
+
+char* write_shortest(char* buffer, double magnitude) {
+  auto [significand, exponent] = fmt::detail::dragonbox::to_decimal(magnitude);
+  char* end = std::to_chars(buffer + 1, buffer + kBufferSize, significand).ptr;
+  exponent += static_cast<int>(end - buffer) - 2;
+  buffer[0] = std::exchange(buffer[1], '.');
+  if (end == buffer + 2) --end;
+  *end++ = 'e';
+  *end++ = exponent < 0 ? '-' : '+';
+  if (std::abs(exponent) < 10) *end++ = '0';
+  return std::to_chars(end, buffer + kBufferSize, std::abs(exponent)).ptr;
+}
+#else
+char* write_rounded(char* buffer, double magnitude, std::chars_format format, int places) {
+  return std::to_chars(buffer, buffer + kBufferSize, magnitude, format, places).ptr;
+}
+
+char* write_shortest(char* buffer, double magnitude) {
+  return std::to_chars(buffer, buffer + kBufferSize, magnitude, std::chars_format::scientific).ptr;
+}
+#endif
+
 // The digits of `magnitude`, rounded to `places` after the point.
 Decimal fixed_digits(char* buffer, double magnitude, uint32_t places) {
   uint64_t scaled = 0;
@@ -66,9 +101,7 @@ Decimal fixed_digits(char* buffer, double magnitude, uint32_t places) {
   if (scale_exactly(magnitude, places, scaled)) {
     end = std::to_chars(buffer, buffer + kBufferSize, scaled).ptr;
   } else {
-    end = std::to_chars(buffer, buffer + kBufferSize, magnitude, std::chars_format::fixed,
-                        static_cast<int>(places))
-              .ptr;
+    end = write_rounded(buffer, magnitude, std::chars_format::fixed, static_cast<int>(places));
     end = std::remove(buffer, end, '.');
   }
   return {{buffer, end}, end - buffer - int64_t{places}};
@@ -76,11 +109,9 @@ Decimal fixed_digits(char* buffer, double magnitude, uint32_t places) {
 
 // The first `count` significant digits of `magnitude`, or the fewest that identify it for 0.
 Decimal significant_digits(char* buffer, double magnitude, uint64_t count) {
-  constexpr auto kScientific = std::chars_format::scientific;
-  char* limit = buffer + kBufferSize;
   int places = static_cast<int>(std::min<uint64_t>(count, kMostPlaces)) - 1;
-  char* end = count == 0 ? std::to_chars(buffer, limit, magnitude, kScientific).ptr
-                         : std::to_chars(buffer, limit, magnitude, kScientific, places).ptr;
+  char* end = count == 0 ? write_shortest(buffer, magnitude)
+                         : write_rounded(buffer, magnitude, std::chars_format::scientific, places);
   char* mark = end[-4] == 'e' ? end - 4 : end - 5;
   int exponent = 0;
   std::from_chars(mark + 2, end, exponent);

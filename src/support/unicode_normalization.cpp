@@ -4,23 +4,11 @@
 
 #include "support/hangul.h"
 #include "support/unicode.h"
+#include "support/unicode_compositions.h"
 #include "support/utf8.h"
 
 namespace cloche::unicode {
 namespace {
-
-struct Entry {
-  char32_t point;
-  uint16_t first_part;
-  uint8_t part_count;
-  uint8_t tag;
-};
-
-struct Composite {
-  char32_t first, second, point;
-};
-
-#include "support/unicode_tables/normalization.inc"
 
 constexpr uint64_t kStepsPerPoint = 4;
 
@@ -72,12 +60,7 @@ char32_t composite_of(char32_t first, char32_t second) {
   if (hangul::is_syllable(first) && hangul::split(first).tail == 0 && second > hangul::kNoTail &&
       second < hangul::kNoTail + hangul::kTails)
     return first + (second - hangul::kNoTail);
-  auto key = [](const Composite& composite) {
-    return std::pair(composite.first, composite.second);
-  };
-  std::pair wanted(first, second);
-  const Composite* found = std::ranges::lower_bound(kComposites, wanted, {}, key);
-  return found != std::end(kComposites) && key(*found) == wanted ? found->point : kNoCharacter;
+  return listed_composite(first, second);
 }
 
 Status compose(Points& points) {
@@ -105,8 +88,7 @@ Status compose(Points& points) {
 
 Decomposition decomposition(char32_t point) {
   if (!has_any(point, kDecomposes) || hangul::is_syllable(point)) return {};
-  const Entry* entry = std::ranges::lower_bound(kEntries, point, {}, &Entry::point);
-  return {kTags[entry->tag], {kParts + entry->first_part, entry->part_count}};
+  return listed_decomposition(point);
 }
 
 Status normalize(std::string_view text, Form form, Text& out) {
