@@ -6,7 +6,7 @@ if(CMAKE_INTERPROCEDURAL_OPTIMIZATION AND CLOCHE_HAS_FAT_LTO)
 endif()
 
 # The engine's classes have no type information, which UBSan would take for corruption.
-add_compile_options(-fno-rtti)
+add_compile_options($<$<COMPILE_LANGUAGE:CXX>:-fno-rtti>)
 
 file(GLOB unit_sources CONFIGURE_DEPENDS unit/*.cpp)
 add_executable(unit_tests ${unit_sources})
@@ -32,6 +32,10 @@ add_test(NAME damaged_snapshots
 
 add_executable(comparison_server comparison/server.cpp)
 target_link_libraries(comparison_server PRIVATE cloche::cloche)
+
+if(CLOCHE_BUILD_C)
+  add_subdirectory(c)
+endif()
 
 # They need seccomp and a linker that can wrap malloc.
 if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
