@@ -44,7 +44,13 @@ endif()
 
 # Optimised builds use fmt as headers alone, so that nothing has to load or link it.
 add_library(cloche_fmt INTERFACE)
-if(NOT TARGET fmt::fmt)
+if(EMSCRIPTEN AND NOT EXISTS "${local_sources}/fmt" AND EXISTS /usr/include/fmt/format.h)
+  # Copied, as fast_float is below.
+  file(COPY /usr/include/fmt DESTINATION ${PROJECT_BINARY_DIR}/dependencies/include)
+  target_include_directories(cloche_fmt SYSTEM INTERFACE
+    $<BUILD_INTERFACE:${PROJECT_BINARY_DIR}/dependencies/include>)
+  target_compile_definitions(cloche_fmt INTERFACE $<BUILD_INTERFACE:FMT_HEADER_ONLY>)
+elseif(NOT TARGET fmt::fmt)
   cloche_fetch(fmt 9.1.0 https://github.com/fmtlib/fmt
     5dea48d1fcddc3ec571ce2058e13910a0d4a6bab4cc09a809d8b1dd1c88ae6f2
     "libfmt-dev (Debian, Ubuntu), fmt-devel (Fedora) or fmt (Homebrew)")

@@ -21,8 +21,19 @@ cloche_layer(builtins cloche_vm cloche_regex)
 
 file(GLOB_RECURSE python_sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/builtins/*.py)
 set(embedded_sources ${PROJECT_BINARY_DIR}/generated/source_modules.cpp)
-add_custom_command(OUTPUT ${embedded_sources}
-  COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR}/src/builtins -DOUTPUT=${embedded_sources}
+set(library_root ${PROJECT_SOURCE_DIR}/src/builtins)
+if(EMSCRIPTEN)
+  # No earlier Python can read the library. Without one, the module is a little larger.
+  find_package(Python 3.14 QUIET)
+endif()
+if(EMSCRIPTEN AND Python_FOUND)
+  set(script ${PROJECT_SOURCE_DIR}/scripts/shrink_library.py)
+  set(shrink COMMAND Python::Interpreter ${script} ${library_root} ${PROJECT_BINARY_DIR}/library)
+  set(library_root ${PROJECT_BINARY_DIR}/library)
+  list(APPEND python_sources ${script})
+endif()
+add_custom_command(OUTPUT ${embedded_sources} ${shrink}
+  COMMAND ${CMAKE_COMMAND} -DROOT=${library_root} -DOUTPUT=${embedded_sources}
           -P ${PROJECT_SOURCE_DIR}/cmake/embed_sources.cmake
   DEPENDS ${python_sources} ${PROJECT_SOURCE_DIR}/cmake/embed_sources.cmake
   VERBATIM)
