@@ -306,6 +306,10 @@ export class Sandbox {
     return this.#use("cloche_set", (scratch) => scratch.nodes(variables)) !== 0;
   }
 
+  has(name: string): boolean {
+    return this.#use("cloche_get", (scratch) => [scratch.name(name)]) !== NULL;
+  }
+
   get(name: string): Nodes {
     return this.#nodes(this.#use("cloche_get", (scratch) => [scratch.name(name)]));
   }

@@ -140,7 +140,8 @@ export class Session {
    */
   async get(name: string): Promise<unknown> {
     checkName("a variable", name);
-    if (!Object.hasOwn(this.variables(), name)) return undefined;
+    this.#checkFree();
+    if (!this.#sandbox?.has(name)) return undefined;
     if (!this.#cell) return (await this.run(name)).unwrap();
     const budget = copyBudget(this.#settings.limits);
     return this.#exclusively(

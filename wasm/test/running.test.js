@@ -152,6 +152,8 @@ test("variables can be listed, read, set and completed", async () => {
   assert.deepEqual(session.variables(), { orders: "list of 2", span: "range" });
   assert.deepEqual(await session.get("span"), [0, 1]);
   assert.equal(await session.get("missing"), undefined);
+  await session.set("__hidden__", 1);
+  assert.equal(await session.get("__hidden__"), 1);
   assert.deepEqual(await session.complete("x = math.sq"), ["math.sqrt"]);
   await assert.rejects(session.get("print('hi')"), /cannot be the name of a variable/);
 });
