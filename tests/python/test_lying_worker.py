@@ -18,6 +18,7 @@ FINISHED, FAILED, STOPPED, WAITING, YIELDED = range(5)
 INT, STR, LIST, TUPLE, DICT, SET, FROZENSET, DATE = 2, 5, 7, 8, 9, 10, 11, 12
 DATETIME, ZONE, FRACTION, HANDLE = 14, 16, 17, 20
 NOTHING = bytes(9)
+NO_ERROR = bytes(18)
 LIMITS = cloche.Limits(memory="1MB", output=100, tool_calls=3, time=0.1)
 
 
@@ -52,7 +53,7 @@ def answer(progress, *rest, stop=0, time=0.0, timeout=math.inf):
 
 
 def finished(*graph):
-    return answer(FINISHED, bytes(9), *graph)
+    return answer(FINISHED, NO_ERROR, *graph)
 
 
 def calling(ids, tool=0, graph=None):
@@ -134,8 +135,8 @@ LIES = {
     "a hole in a tuple": (finished(ref(0), node(TUPLE, NOTHING)), "item"),
     "half an entry": (finished(ref(0), node(DICT, whole(1))), "container"),
     "a str that is not text": (finished(ref(0), node(STR, b"\xc3")), "text"),
-    "a stop with no reason": (answer(STOPPED, bytes(9)), "stop"),
-    "a time that is no number": (answer(FAILED, bytes(9), time=math.nan), "time"),
+    "a stop with no reason": (answer(STOPPED, NO_ERROR), "stop"),
+    "a time that is no number": (answer(FAILED, NO_ERROR, time=math.nan), "time"),
 }
 
 

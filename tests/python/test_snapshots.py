@@ -430,3 +430,13 @@ print(session.resume({session.pending[0].id: cloche.Approve()}).value, session.r
 def test_pickling_fails_rather_than_lose_a_tool_or_a_callback(options):
     with pytest.raises((pickle.PicklingError, AttributeError), match="lambda"):
         pickle.dumps(Session(**options))
+
+
+def test_forking_is_bound_by_no_limit_of_the_script():
+    session = Session(TOOLS, limits=cloche.Limits(memory="1MB", time=0))
+    roomy = cloche.Limits(memory="64MB", time=60)
+    session.run("big = [str(n) * 99 for n in range(9999)]", limits=roomy)
+    session.run("ask(len(big))", limits=roomy)
+    twin = session.fork()
+    assert approve(twin).value == 9999
+    assert twin.fork().run("len(big)", limits=roomy).value == 9999

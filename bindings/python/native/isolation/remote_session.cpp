@@ -371,10 +371,9 @@ Dumped RemoteSession::dump(const DumpOptions& options) {
 }
 
 std::optional<SnapshotError> RemoteSession::ask_to_load(std::string_view bytes,
-                                                        const SessionOptions& options,
-                                                        bool keeps_handles) {
-  begin_cell(options.limits);
-  link_.commands.put(Command::Load, options, keeps_handles, bytes);
+                                                        const Limits& cell_limits, bool is_fork) {
+  begin_cell(cell_limits);
+  link_.commands.put(Command::Load, options_, cell_limits, is_fork, bytes);
   for (const auto& [name, kind] : tools_) link_.commands.put(name, kind);
   std::optional<SnapshotError> error;
   progress_ = Progress::Finished;
@@ -395,7 +394,7 @@ Restored RemoteSession::restore(Host& /*host*/, std::string_view bytes,
   if (opened.error) return {{}, std::move(opened.error)};
   Dumped bare = reseal_snapshot(bytes, options.key, {});
   if (bare.error) return {{}, std::move(bare.error)};
-  return {std::string(opened.annex), ask_to_load(bare.bytes, options.session, false)};
+  return {std::string(opened.annex), ask_to_load(bare.bytes, options_.limits, false)};
 }
 
 std::optional<SnapshotError> RemoteSession::copy(Host& /*host*/, RemoteSession& other) {
@@ -406,13 +405,7 @@ std::optional<SnapshotError> RemoteSession::copy(Host& /*host*/, RemoteSession& 
   tools_ = other.tools_;
   link_.tool_count = tools_.size();
   link_.memory = other.link_.memory;
-  SessionOptions options = options_;
-  if (other.is_under_way()) {
-    options.limits = other.limits_;
-  } else {
-    options.limits.memory = link_.memory;
-  }
-  return ask_to_load(dumped.bytes, options, true);
+  return ask_to_load(dumped.bytes, other.limits_, true);
 }
 
 }  // namespace cloche::python

@@ -112,8 +112,8 @@ class RemoteSession {
   bool ask_to_set();
   std::vector<Problem> ask_for_problems(double seconds, CallChecker* checker);
   Dumped ask_to_dump();
-  std::optional<SnapshotError> ask_to_load(std::string_view bytes, const SessionOptions& options,
-                                           bool keeps_handles);
+  std::optional<SnapshotError> ask_to_load(std::string_view bytes, const Limits& cell_limits,
+                                           bool is_fork);
 
   bool has_crashed() const { return !crash_.empty(); }
   void open();

@@ -172,8 +172,13 @@ class Server {
   }
 
   void load(Reader& in) {
-    LoadOptions options{.session = in.options(), .keep_handles = in.flag()};
-    memory_ = std::max(memory_, options.session.limits.memory);
+    LoadOptions options{.session = in.options()};
+    options.cell_limits = cell_options(in).limits;
+    if (bool is_fork = in.flag(); is_fork) {
+      options.keep_handles = true;
+      // The host bounds its time and its address space.
+      options.loading_limits = {Limits::kForever, Limits::kForever, Limits::kUnlimited};
+    }
     std::string_view bytes = in.bytes();
     std::vector<ToolSpec> tools;
     while (!in.empty()) tools.push_back({in.bytes(), in.choice(ToolKind::Async)});
