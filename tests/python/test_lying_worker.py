@@ -200,13 +200,14 @@ def test_damaged_answers_always_give_a_result(hear):
     ]
     truthful = printed(b"hi") + calling([1]) + finished(ref(0), *nodes)
     assert len(hear(truthful).unwrap()) == 2
+    brief = cloche.Limits(memory="1MB", wall=0)  # for a worker that claims to be asleep
     chance, outcomes = random.Random(5), set()
     for _ in range(150):
         said = bytearray(truthful)
         for _ in range(chance.randint(1, 3)):
             said[chance.randrange(len(said))] = chance.choice([0, 1, 2, 5, 8, 9, 11, 127, 255])
         # The padding ends a frame that has grown, so that no case waits for its worker.
-        result = hear(bytes(said) + b"\xff" * 300, hangs_up=True)
+        result = hear(bytes(said) + b"\xff" * 300, brief, hangs_up=True)
         assert result.text
         outcomes.add(result.stopped_by)
     assert outcomes >= {None, "crash"}
