@@ -28,6 +28,6 @@ def check(data):
         attempt(text.format, *ARGUMENTS, **NAMED)
     for value in VALUES:
         attempt(format, value, text)
-    # Its explicit "0=" fill differs on purpose.
-    if not text.startswith("0="):
+    # Its explicit "0=" fill differs on purpose, and CPython ends its spec at a NUL.
+    if not text.startswith("0=") and "\0" not in text:
         attempt(format, Decimal("-1234.50"), text)

@@ -18,6 +18,12 @@ def one_of(choices, data):
     return choices[len(data) % len(choices)]
 
 
+def write_time(text):
+    written = MOMENT.strftime(text)
+    # What else a % may mean is up to CPython's C library.
+    return written if re.fullmatch(r"(?:[^%\0]|%%|%-?[a-zA-DF-NP-Z])*", text) else ""
+
+
 OF_BYTES = {
     "decode": lambda data: data.decode(one_of(ENCODINGS, data), one_of(HANDLERS, data)),
     "base64": lambda data: binascii.a2b_base64(data, strict_mode=len(data) % 3 == 0),
@@ -34,9 +40,9 @@ OF_TEXT = {
     "date": lambda text: date.fromisoformat(text.replace("\0", "")),
     "time": lambda text: time.fromisoformat(text.replace("\0", "")),
     "datetime": lambda text: datetime.fromisoformat(text.replace("\0", "")),
-    "strftime": MOMENT.strftime,
+    "strftime": write_time,
     "strptime": lambda text: datetime.strptime(text, one_of(TIME_FORMATS, text)),
-    "both": lambda text: datetime.strptime(MOMENT.strftime(text), text),
+    "both": lambda text: datetime.strptime(write_time(text), text),
     "csv": lambda text: [*csv.reader(io.StringIO(text, ""), **one_of(DIALECTS, text))],
     "encode": lambda text: text.encode(one_of(ENCODINGS, text), one_of(HANDLERS, text)),
     "normalize": lambda text: unicodedata.normalize(one_of(["NFC", "NFKC", "NFKD"], text), text),

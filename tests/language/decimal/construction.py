@@ -20,3 +20,5 @@ attempt(Decimal)
 attempt(Decimal, 1, 2)
 attempt(Decimal.from_float, "1")
 attempt(Decimal.from_number, 2.5)
+for text in ["\x1c1\x1f", "\x1d\u2003١\x1e ", "1\x1c2", "_\x1c1"]:
+    attempt(Decimal, text)

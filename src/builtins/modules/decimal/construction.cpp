@@ -92,7 +92,13 @@ Result<Reading> read_text(Vm& vm, const Str& text, bool is_lenient) {
   Reading reading = TRY(read_ascii(vm, text.view()));
   if (reading.condition == 0) return reading;
   Text scratch(vm.meter());
-  std::string_view ascii = TRY(ascii_number_text(text.view(), scratch));
+  // Unlike int() and float(), Decimal() takes the four ASCII separators for spaces.
+  Text spaced(vm.meter());
+  for (char byte : text.view()) {
+    TRY(vm.charge());
+    TRY(spaced.push(byte >= '\x1C' && byte <= '\x1F' ? ' ' : byte));
+  }
+  std::string_view ascii = TRY(ascii_number_text(spaced.view(), scratch));
   if (!is_lenient) return ascii.size() == text.length ? read_ascii(vm, ascii) : kMalformed;
   Text plain(vm.meter());
   for (char byte : ascii) {
