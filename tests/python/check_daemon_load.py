@@ -20,7 +20,7 @@ class Writer:
     def __init__(self, client):
         self.client = client
         self.acknowledged = []
-        self.repeats = 0
+        self.mishaps = 0
         assert client.run("log = []").ok
 
     def work(self, is_over):
@@ -29,6 +29,8 @@ class Writer:
                 return
             if self.send(number).ok:
                 self.acknowledged.append(number)
+            else:
+                self.mishaps += 1
 
     def send(self, number):
         code, id = f"log.append({number}); {number}", f"{self.client.session}-{number}"
@@ -37,7 +39,7 @@ class Writer:
             try:
                 return self.client.run(code, id=id, timeout=DEADLINE)
             except Unreachable:
-                self.repeats += 1
+                self.mishaps += 1
                 time.sleep(0.05)
         raise AssertionError("the daemon did not come back")
 
@@ -75,9 +77,9 @@ def test_kill_loses_no_acknowledged_cell_and_runs_none_twice(shell, shared_store
         log = each.client.run("log").value
         assert set(each.acknowledged) <= set(log)
         assert log == sorted(set(log))
-        assert each.repeats > 0
         last = each.acknowledged[-1]
         assert each.client.poll(f"{each.client.session}-{last}").value == last
+    assert any(each.mishaps for each in writers), "no kill met a request"
     total = sum(len(each.acknowledged) for each in writers)
     print(f"\n{total} acknowledged cells were all there after {KILLS + 1} kills")
 

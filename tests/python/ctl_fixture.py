@@ -71,6 +71,10 @@ def hang() -> None:
     time.sleep(1000)
 
 
+def die() -> None:
+    os._exit(3)
+
+
 def leave() -> None:
     sys.exit(3)
 

@@ -5,9 +5,11 @@ import os
 import subprocess
 import sys
 
+import cloche
 import pytest
 from cloche._ctl.flags import parse
 from cloche._ctl.source import decode
+from cloche._values import argument_for_approval
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -141,6 +143,20 @@ def test_a_shared_store_cannot_choose_what_is_imported(shell, redis_url):
     message = shell.refusal("approve")
     assert "repeat: --toolbox" in message and "noise from loading" not in message
     assert (shell("approve", *TOOLBOX)[0], shell.refunds()) == (75, [])
+
+
+def test_a_gate_is_not_lost_with_its_record(shell):
+    assert shell("run", *TOOLBOX, "--pause", "mt", "mt.refund('a'), mt.refund('b')")[0] == 75
+    [record] = shell.folder.glob("data/cloche/sessions/cells/flags-*")
+    record.unlink()
+    assert "--pause" in shell.refusal("approve", *TOOLBOX)
+    assert (shell("approve", *TOOLBOX, "--pause", "mt")[0], shell.refunds()) == (75, ["a"])
+    assert shell("approve")[0] == 0 and not record.exists()
+
+
+def test_a_repr_cannot_forge_an_approvals_text():
+    forged = cloche.Opaque("A", "1\nnote = 'x'\x1b[8m")
+    assert argument_for_approval("a", forged, " = ") == "a = 1\\nnote = 'x'\\x1b[8m"
 
 
 def test_the_mcp_server_and_a_config(shell):

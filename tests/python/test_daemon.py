@@ -211,6 +211,31 @@ def test_a_lost_answer_does_not_run_the_cell_again(served, kind):
     assert served.daemon.client(path).run("n").value == 1
 
 
+def test_poll_sees_an_approved_cell_run_and_a_removed_one_end(shell):
+    client = shell.serve("--toolbox", "mytools:mt", "--pause", "mt").client()
+    id = client.run("await mt.until('go')\nmt.add(1, 2)").id
+    with ThreadPoolExecutor(1) as pool:
+        pool.submit(client.approve)
+        try:
+            wait_until(lambda: client.poll(id).status == "running")
+        finally:
+            shell.touch("go")
+    assert client.poll(id).pending[0].name == "mt.add"
+    client.delete()
+    assert client.poll(id).status == "stopped"
+
+
+def test_an_approved_call_whose_host_died_is_reported(shell):
+    daemon = shell.serve("--toolbox", "mytools:mt", "--pause", "mt", "--lease", "2")
+    client = daemon.client()
+    id = client.run("mt.die()").id
+    with pytest.raises(Unreachable):
+        client.approve()
+    status, _, err = shell("approve")
+    assert status == 124 and "unknown outcome" in err and "mt.die()" in err
+    assert shell.json("poll", "--wait", id)["stopped_by"] == "crash"
+
+
 def test_a_restart_keeps_sessions_results_and_pauses(shell):
     daemon = shell.serve(*TOOLS, *FOR_EVER, "--lease", "2")
     client, other, looping = (daemon.client(name) for name in ("kept", "paused", "looping"))
@@ -242,6 +267,17 @@ def test_a_signal_stops_the_cells_and_saves_them(shell):
     assert shell.finish(running)[0] == shell("poll", queued)[0] == 124
     assert shell("run", "x")[:2] == (0, "5\n")
     assert daemon.log.read_text() == f"Serving at {shell.socket}\n"
+
+
+def test_a_cell_that_cannot_be_recorded_does_not_run(shell):
+    client, cells = shell.serve("--store", "store").client(), shell.folder / "store/cells"
+    client.run("x = 1")
+    cells.rename(shell.folder / "moved")
+    cells.touch()
+    assert code_of(client.run, "x = 2", id="again") == "store_failed"
+    cells.unlink()
+    assert client.run("x").value == 1
+    assert client.run("x = 2", id="again").ok
 
 
 def test_a_socket_is_never_put_where_it_is_unsafe(shell):

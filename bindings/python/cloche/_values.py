@@ -17,6 +17,7 @@ _SHOWN = {"cloche", "datetime", "decimal", "enum", "fractions", "pathlib", "uuid
 _DEEPEST_REPR = 50
 _LONGEST_INT_BITS = 14_000
 _LONGEST_ARGUMENT = 200
+_LONGEST_FOR_APPROVAL = 4000
 
 
 def is_name(text: object) -> bool:
@@ -123,6 +124,14 @@ def short_repr(value: object, max_chars: int) -> str:
         if size > max_chars:
             return "".join(pieces)[:max_chars] + "..."
     return "".join(pieces)
+
+
+def argument_for_approval(name: str, value: object, equals: str) -> str:
+    """One printable line, so that a script's repr cannot pass for anything else."""
+    text = short_repr(value, _LONGEST_FOR_APPROVAL)
+    warning = " (too long to show in full)" * (len(text) > _LONGEST_FOR_APPROVAL)
+    text = "".join(letter if letter.isprintable() else ascii(letter)[1:-1] for letter in text)
+    return f"{name if is_name(name) else repr(name)}{warning}{equals}{text}"
 
 
 def _short_form(value: object) -> object:

@@ -75,6 +75,11 @@ def _as_paused(
     except Refusal as refusal:
         raise daemon_error(refusal.code, str(refusal)) from None
     if flags is None:
+        if options.command in _RUNNING_CODE and toolset and "pause" not in toolset:
+            raise ValueError(
+                f"the session {options.session!r} is not paused, or clochectl did not pause it:"
+                " in that case, name its gates with --pause"
+            )
         return None
     earlier: Toolset = flags["tools"]
     gates = [*dict.fromkeys([*earlier.pop("pause", ()), *toolset.get("pause", ())])]

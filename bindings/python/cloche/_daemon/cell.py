@@ -83,6 +83,7 @@ class LiveCell:
         self.is_released = False  # with no `final`, it was a repeat of a recorded request
         self.is_stopping = False
         self.holds_session = False
+        self.has_kept_flags = False
         self.final: Json | None = None  # the record, once clients may see it
         self.work: asyncio.Task[Json] | None = None
         self._pieces = [("stdout", "", 0)]  # each with the number of characters before it

@@ -56,8 +56,10 @@ class Journal:
                 self.swap(name, record, None if found is None else found[1], ttl)
                 return
 
-    def remove(self, name: str) -> None:
-        if found := self._store.load(name):
+    def remove(self, name: str, **expected: object) -> None:
+        """Removes the record, if it has the `expected` fields."""
+        found = self._store.load(name)
+        if found and (not expected or expected.items() <= (self.read(name) or {}).items()):
             with contextlib.suppress(ConflictError):
                 self._store.delete(name, found[1])
 

@@ -7,7 +7,7 @@ from typing import Any
 
 from cloche import Call, Result, Tools
 from cloche._daemon.refusals import Json
-from cloche._values import is_name, short_repr
+from cloche._values import argument_for_approval, short_repr
 from cloche._wire import to_json
 
 # The class that the script got, the message and the `exit_code` of what a cell's tools last raised.
@@ -66,14 +66,8 @@ def _call(call: Call) -> Json:
 
 def pending_call(call: Call) -> Json:
     """With one line for the person who decides, which a script's text cannot disguise."""
-
-    def shown(name: str, value: object) -> str:
-        text = short_repr(value, _LONGEST_ARGUMENT)
-        warning = " (too long to show in full)" * (len(text) > _LONGEST_ARGUMENT)
-        return f"{name if is_name(name) else repr(name)}={text}{warning}"
-
-    text = f"{call.name}({', '.join(shown(name, value) for name, value in call.args.items())})"
-    return _call(call) | {"text": "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text)}
+    shown = (argument_for_approval(name, value, "=") for name, value in call.args.items())
+    return _call(call) | {"text": f"{call.name}({', '.join(shown)})"}
 
 
 def _summary(result: Result) -> str:

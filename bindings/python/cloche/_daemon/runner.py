@@ -3,15 +3,14 @@
 import asyncio
 import contextlib
 import dataclasses
-import hashlib
-import json
 import time
 from collections import deque
-from collections.abc import Iterable
+from collections.abc import Callable
 
 from cloche import Limits, Result, Sessions, SnapshotError
 from cloche._daemon.cell import LiveCell, is_done, report_in
 from cloche._daemon.journal import Journal
+from cloche._daemon.pauses import Pauses, current_cell
 from cloche._daemon.refusals import Json, Refusal, no_session, refusal_of
 from cloche._daemon.reports import (
     Raised,
@@ -60,10 +59,6 @@ class _Queue:
     lock: asyncio.Lock = dataclasses.field(default_factory=asyncio.Lock)
 
 
-def _after(session: str, calls: Iterable[str]) -> str:
-    return "after:" + hashlib.sha256(json.dumps([session, sorted(calls)]).encode()).hexdigest()
-
-
 def _check_repeat(id: str, digest: str, earlier: str) -> None:
     if digest != earlier:
         raise Refusal("taken", f"the cell id {id!r} belongs to another request")
@@ -74,13 +69,13 @@ def _not_paused(session: str) -> Refusal:
 
 
 class Runner:
-    """`flags` is kept with each pause, for a later command to go on with the same tools."""
-
-    def __init__(self, sessions: Sessions, journal: Journal, bounds: Bounds, flags: Json) -> None:
+    def __init__(
+        self, sessions: Sessions, journal: Journal, bounds: Bounds, pauses: Pauses
+    ) -> None:
         self._sessions = sessions
         self._journal = journal
         self._bounds = bounds
-        self._flags = flags
+        self._pauses = pauses
         self._cells: dict[str, LiveCell] = {}
         self._queues: dict[str, _Queue] = {}
         self._tasks: set[asyncio.Task[None]] = set()
@@ -131,11 +126,11 @@ class Runner:
         """Follows a cell through the pauses that have been decided on."""
         report = await self.report(id, wait, None)
         while report["status"] == "paused":
-            name = _after(report["session"], (call["id"] for call in report["pending"]))
-            after = await asyncio.to_thread(self._journal.read, name)
-            if after is None:
+            session, calls = report["session"], [call["id"] for call in report["pending"]]
+            after = await asyncio.to_thread(self._pauses.sequel, session, calls)
+            if after is None and await self._exists(session):
                 break
-            if after["cell"] is None:
+            if after is None or after["cell"] is None:
                 return stopped_report(report, "interrupt", "the paused cell was dropped")
             report = await self.report(after["cell"], wait, None)
         return report
@@ -153,8 +148,10 @@ class Runner:
     async def drop_pause(self, session: str) -> bool:
         pending = await self._sessions.apending(session)
         if pending:
+            author = await asyncio.to_thread(self._pauses.author, session)
             await self._sessions.aabandon(session)
-            await self._end_pause(session, [call.id for call in pending], None)
+            calls = [call.id for call in pending]
+            await asyncio.to_thread(self._pauses.end, session, calls, None, author)
         return bool(pending)
 
     async def count_in(self, session: str) -> None:
@@ -194,6 +191,14 @@ class Runner:
         if queue is not None and len(queue.cells) > _LONGEST_QUEUE:
             message = f"{_LONGEST_QUEUE} cells wait for the session {session!r}: try again later"
             raise Refusal("too_many_cells", message)
+
+    async def _exists(self, session: str) -> bool:
+        try:
+            with contextlib.suppress(SnapshotError):
+                await self._sessions.apending(session)
+        except KeyError:
+            return False
+        return True
 
     async def _record(self, id: str) -> Json:
         record = await asyncio.to_thread(self._journal.read, f"cell:{id}")
@@ -307,12 +312,13 @@ class Runner:
     async def _work(self, cell: LiveCell, job: Run | Resume) -> Json:
         raised: Raised = deque(maxlen=_MOST_RAISED)
         raised_by_tools.set(raised)
+        current_cell.set(cell)
         try:
             if cell.is_stopping:
                 raise asyncio.CancelledError
             async with self._queues[cell.session].lock:
                 result = await self._perform(cell, job)
-                variables = await self._aftermath(cell.session, result)
+                variables = await self._aftermath(cell, result)
             report = await asyncio.to_thread(
                 result_report, cell.id, cell.session, result, variables, raised
             )
@@ -326,12 +332,17 @@ class Runner:
         def on_start() -> None:
             cell.status, cell.holds_session = "running", True
 
-        hooks: Json = {"on_print": cell, "on_start": on_start}
         try:
             if isinstance(job, Resume):
-                return await self._resume(cell, job, hooks)
+                return await self._resume(cell, job, on_start)
             return await self._sessions.arun(
-                cell.session, job.code, job.inputs, limits=job.limits, fork=job.fork, **hooks
+                cell.session,
+                job.code,
+                job.inputs,
+                limits=job.limits,
+                fork=job.fork,
+                on_print=cell,
+                on_start=on_start,
             )
         except (RuntimeError, SnapshotError) as error:
             # A paused session does not load without the tool that it waits for.
@@ -345,37 +356,38 @@ class Runner:
         finally:
             cell.holds_session = False
 
-    async def _resume(self, cell: LiveCell, job: Resume, hooks: Json) -> Result:
+    async def _resume(self, cell: LiveCell, job: Resume, on_start: Callable[[], None]) -> Result:
         try:
             pending = [call.id for call in await self._sessions.apending(cell.session)]
         except KeyError:
             raise no_session(cell.session) from None
-        if not pending:
-            raise _not_paused(cell.session)
-        if not job.decisions:
+        if pending and not job.decisions:
             raise Refusal("bad_request", "there must be at least one decision")
+        earlier = await asyncio.to_thread(self._pauses.author, cell.session)
+
+        def on_resume() -> None:
+            if pending and job.decisions.keys() <= {*pending}:
+                self._pauses.begin_sequel(cell.session, pending, cell.id)
+            on_start()
+
         try:
-            result = await self._sessions.aresume(cell.session, job.decisions, **hooks)
+            # Also with nothing pending: if a host died in an approved call, this reports it.
+            result = await self._sessions.aresume(
+                cell.session, job.decisions, on_print=cell, on_start=on_resume
+            )
         except ValueError as error:
             if not str(error).startswith("no pending call"):
                 raise
             raise Refusal("no_call", f"{str(error)[:200]}, only {', '.join(pending)}") from None
         cell.holds_session = False
-        await self._end_pause(cell.session, pending, cell.id)
+        author = None if result.pending else earlier
+        await asyncio.to_thread(self._pauses.end, cell.session, pending, cell.id, author)
         return result
 
-    async def _end_pause(self, session: str, calls: list[str], cell: str | None) -> None:
-        def note() -> None:
-            self._journal.write(_after(session, calls), {"cell": cell}, self._bounds.keep_results)
-            self._journal.remove(f"flags:{session}")
-
-        with contextlib.suppress(OSError):
-            await asyncio.to_thread(note)
-
-    async def _aftermath(self, session: str, result: Result) -> dict[str, str] | None:
+    async def _aftermath(self, cell: LiveCell, result: Result) -> dict[str, str] | None:
         """Gives the variables. The cell has been saved, so no failure here may hide its result."""
+        if cell.has_kept_flags and not result.pending:
+            await asyncio.to_thread(self._pauses.drop_flags, cell.session, cell.id)
         with contextlib.suppress(OSError, KeyError, SnapshotError):
-            if result.pending:
-                await asyncio.to_thread(self._journal.write, f"flags:{session}", self._flags, None)
-            return await self._sessions.avariables(session)
+            return await self._sessions.avariables(cell.session)
         return None

@@ -15,6 +15,7 @@ from cloche import Limits, Sessions, Tools
 from cloche._daemon import refusals
 from cloche._daemon.cell import is_done
 from cloche._daemon.journal import Journal
+from cloche._daemon.pauses import Pauses
 from cloche._daemon.refusals import Json, Refusal, fields
 from cloche._daemon.reports import pending_call
 from cloche._daemon.runner import Bounds, Resume, Run, Runner
@@ -37,7 +38,7 @@ class Setup:
     limits: Limits
     key: bytes | None
     flags: Json
-    """See `Runner`."""
+    """Kept with each pause, for a later command to go on with the same tools."""
     mismatches: Callable[[Json], list[str]]
     """How a command's flags differ from this setup."""
     bounds: Bounds = dataclasses.field(default_factory=Bounds)
@@ -79,6 +80,8 @@ class Service:
 
     def __init__(self, setup: Setup) -> None:
         self._setup = setup
+        self._journal = Journal(setup.store, setup.key)
+        self._pauses = Pauses(self._journal, setup.tools, setup.flags, setup.bounds.keep_results)
         self._sessions = Sessions(
             setup.store,
             setup.tools,
@@ -88,9 +91,9 @@ class Service:
             max_idle=setup.max_idle,
             limits=setup.limits,
             isolation=setup.isolation,
+            on_call=self._pauses.on_call,
         )
-        self._journal = Journal(setup.store, setup.key)
-        self._runner = Runner(self._sessions, self._journal, setup.bounds, setup.flags)
+        self._runner = Runner(self._sessions, self._journal, setup.bounds, self._pauses)
         self._readers = asyncio.Semaphore(_MOST_READERS)
         self._routes: dict[str, dict[str, Callable[[_Request], Awaitable[Json]]]] = {
             "tools": {"GET": self._tools},
@@ -175,16 +178,16 @@ class Service:
         id, new_id = request.id, fields(request.body, "the body", "new_id", new_id=str)["new_id"]
         refusals.check_session_id(new_id)
         await self._runner.count_in(new_id)
+        author = await asyncio.to_thread(self._pauses.copy_flags, id, new_id)
         try:
             with _existing(id):
                 async with self._readers:
                     await self._when_free(new_id, lambda: self._sessions.afork(id, new_id))
-        except ValueError as error:
+        except Exception as error:
+            await asyncio.to_thread(self._pauses.drop_flags, new_id, author)
             if type(error) is not ValueError:
                 raise
             raise Refusal("taken", str(error)) from None
-        if flags := await asyncio.to_thread(self._journal.read, f"flags:{id}"):
-            await asyncio.to_thread(self._journal.write, f"flags:{new_id}", flags, None)
         return {"id": new_id}
 
     async def _complete(self, request: _Request) -> Json:

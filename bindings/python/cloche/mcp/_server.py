@@ -17,13 +17,12 @@ from cloche._records import Approve, Call, Decision, Deny
 from cloche._result import Result
 from cloche._session import Session
 from cloche._tools import ToolsLike, to_tools
-from cloche._values import is_name, short_repr
+from cloche._values import argument_for_approval
 
 Context = ServerRequestContext[str, Any]
 Reply = types.CallToolResult | types.InputRequiredResult
 
 _log = logging.getLogger("cloche.mcp")
-_LONGEST_ARGUMENT = 4000
 _NO_FIELDS = {"type": "object", "properties": {}}
 _CANNOT_ASK = Deny("it needs a person's approval, which this MCP client cannot ask for")
 _RUN = "Runs a Python script that can call tools. Variables last from one call to the next."
@@ -41,10 +40,7 @@ def _reply(text: str, is_error: bool = False) -> types.CallToolResult:
 
 def _question(call: Call) -> str:
     lines = [f"Allow the script to call {call.name}?"]
-    for name, value in call.args.items():
-        text = short_repr(value, _LONGEST_ARGUMENT)
-        warning = " (too long to show in full)" * (len(text) > _LONGEST_ARGUMENT)
-        lines.append(f"{name if is_name(name) else repr(name)}{warning} = {text}")
+    lines += [argument_for_approval(name, value, " = ") for name, value in call.args.items()]
     return "\n".join(lines)
 
 
