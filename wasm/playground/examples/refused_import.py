@@ -1,0 +1,5 @@
+customers = list_customers()
+
+import subprocess
+
+subprocess.run(["ls", "/"])
