@@ -9,6 +9,7 @@ from pathlib import Path
 
 import pytest
 import redis
+import redis.asyncio
 from cloche.stores import (
     ConflictError,
     FileStore,
@@ -262,6 +263,22 @@ def test_redis_mistakes_are_clear(redis_server, tmp_path, monkeypatch):
     monkeypatch.setitem(sys.modules, "redis", None)
     with pytest.raises(ImportError, match=r"cloche\[redis\]"):
         open_store(redis_server)
+
+
+@pytest.mark.parametrize("password", ["secret/x", "secret?x", "secret#x", "1/secret", "1?secret="])
+def test_a_password_that_breaks_its_url_is_neither_shown_nor_taken_for_a_port(password):
+    with pytest.raises(ValueError, match="Percent-encode") as caught:
+        open_store(f"redis://:{password}@127.0.0.1:1/0")
+    assert "secret" not in str(caught.value) and caught.value.__context__ is None
+
+
+def test_what_cannot_be_a_redis_store_is_refused_at_once(redis_server):
+    for rest in ("/first", "/0?prefx=a", "/0?socket_timeout=long"):
+        with pytest.raises(ValueError, match="a Redis URL is"):
+            open_store(redis_server + rest)
+    for server in (6379, redis.asyncio.Redis.from_url(redis_server)):
+        with pytest.raises(TypeError, match="sync client"):
+            RedisStore(server)
 
 
 def test_naming_a_store(tmp_path, monkeypatch, redis_server):

@@ -7,7 +7,7 @@ import os
 import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
-from urllib.parse import parse_qsl, urlencode
+from urllib.parse import parse_qsl, urlencode, urlsplit
 
 from cloche.stores._protocol import check_seconds, conflict
 
@@ -45,6 +45,32 @@ def _os_errors() -> Iterator[None]:
         raise (ConnectionError if is_unreachable else OSError)(f"Redis: {error}") from error
 
 
+def _client_for(address: str, options: dict[str, str]) -> "Redis":
+    """Its errors quote nothing: a / ? or # in a password makes the rest of it another part."""
+    try:
+        import redis
+    except ModuleNotFoundError as error:
+        raise ImportError("a Redis store needs: pip install 'cloche[redis]'") from error
+    try:
+        url = urlsplit(address)
+        is_sound = url.scheme == "unix" or (re.fullmatch(r"/?\d*/?", url.path) and not url.fragment)
+        client = redis.Redis.from_url(
+            f"{address}?{urlencode(options)}",
+            socket_timeout=_TIMEOUT_SECONDS,
+            socket_connect_timeout=_TIMEOUT_SECONDS,
+        )
+        # Only a connection finds an unknown option. Making one does not open it.
+        client.connection_pool.connection_class(**client.connection_pool.connection_kwargs)
+    except (TypeError, ValueError, redis.RedisError):
+        is_sound = False
+    if not is_sound or any("@" in name for name in options):
+        raise ValueError(
+            "a Redis URL is redis://USER:PASSWORD@HOST:PORT/NUMBER?OPTION=VALUE, or the like with"
+            " rediss:// or unix://. Percent-encode the password, and give only options of redis-py"
+        )
+    return client
+
+
 class RedisStore:
     """Keeps records in Redis, under keys that start with `prefix`.
 
@@ -52,19 +78,14 @@ class RedisStore:
     """
 
     def __init__(self, server: "str | Redis", *, prefix: str = "cloche:") -> None:
-        try:
-            import redis
-        except ModuleNotFoundError as error:
-            raise ImportError("a Redis store needs: pip install 'cloche[redis]'") from error
         if isinstance(server, str):
             address, _, query = server.partition("?")
             options = dict(parse_qsl(query, keep_blank_values=True))
             prefix = options.pop("prefix", prefix)
-            server = redis.Redis.from_url(
-                f"{address}?{urlencode(options)}",
-                socket_timeout=_TIMEOUT_SECONDS,
-                socket_connect_timeout=_TIMEOUT_SECONDS,
-            )
+            server = _client_for(address, options)
+        elif not hasattr(server, "get_encoder") or hasattr(server, "__aenter__"):
+            kind = f"{type(server).__module__}.{type(server).__name__}"
+            raise TypeError(f"server must be a URL or a sync client of Redis, not {kind}")
         if server.get_encoder().decode_responses:
             raise ValueError("sessions are bytes: give a Redis client without decode_responses")
         self._client: Any = server
