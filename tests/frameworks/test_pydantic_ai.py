@@ -205,6 +205,16 @@ def test_each_call_of_a_batch_may_get_its_own_answer(shop):
     assert "refund a-3" not in shop.log
 
 
+def test_an_approval_of_other_code_does_not_run_the_waiting_call(shop):
+    agent = make_agent(shop, "await refund('a-3', 400)")
+    paused = agent.run_sync("Refund")
+    edited = ToolApproved(override_args={"code": "await refund('a-3', 150)"})
+    with pytest.raises(UserError, match="cannot be overridden"):
+        answer(agent, paused, edited)
+    assert not shop.log
+    assert answer(agent, paused, True).output == "'refunded 400'"
+
+
 def test_an_uncaught_denial_tells_the_model_what_was_done(shop):
     tool = Tool(shop.refund, name="always_gated", requires_approval=True)
     code = "await send_email('amber@example.com')\nawait always_gated('a-1', 1)"

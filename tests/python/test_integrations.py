@@ -73,11 +73,12 @@ def test_arguments_beyond_json_travel_as_text_or_lists():
 @pytest.mark.parametrize(
     "setup, message",
     [
-        ("x = print", "must be JSON"),
-        ("x = b''", "which has no bytes"),
-        ("x = float('nan')", "not JSON compliant"),
+        ("x = print", "cannot be sent as JSON"),
+        ("x = b''", "bytes cannot be sent"),
+        ("x = float('nan')", "nan cannot be sent"),
+        ("x = {1: 'shown', '1': 'used'}", "the same in JSON"),
         ("x = '\\ud800'", "surrogates"),
-        ("x = 10**9000", "too long"),
+        ("x = 10**9000", "digits"),
         ("x = []; x.append(x)", "holds itself"),
         ("x = ['x' * 10**6] * 10**4", "too large"),
         ("x = {}\nfor _ in range(60): x = {1: x, 2: (x,)}", "too large"),

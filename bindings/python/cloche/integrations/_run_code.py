@@ -8,13 +8,11 @@ an approval just stays pending, and the session can be dumped there.
 import base64
 import json
 from collections.abc import Iterable, Mapping
-from datetime import date, time
-from decimal import Decimal
 from typing import Any, NamedTuple
-from uuid import UUID
 
 import cloche
-from cloche.integrations._shared import check_printable, describe, session_options
+from cloche._wire import to_json
+from cloche.integrations._shared import describe, session_options
 
 NAME = "run_code"
 STILL_WAITING = "Not run: an earlier script was waiting for an approval. Send this one again."
@@ -44,31 +42,14 @@ class Request(NamedTuple):
     arguments: str
 
 
-def _json_form(value: object) -> object:
-    if isinstance(value, (date, time)):
-        return value.isoformat()
-    if isinstance(value, (Decimal, UUID)):
-        return str(value)
-    if isinstance(value, (set, frozenset)):
-        return list(value)
-    raise TypeError(f"a tool's arguments must be JSON, which has no {type(value).__name__}")
-
-
-def _to_json(arguments: Mapping[str, Any]) -> str:
-    check_printable(arguments)
-    text = json.dumps(arguments, default=_json_form, ensure_ascii=False, allow_nan=False)
-    text.encode()  # refuses lone surrogates
-    return text
-
-
 async def _encode(**arguments: Any) -> str:
-    return _to_json(arguments)
+    return json.dumps(to_json(arguments), ensure_ascii=False)
 
 
 def _is_json(call: cloche.Call) -> bool:
     """A call that is not goes straight to `_encode`, which raises the reason in the script."""
     try:
-        _to_json(call.args)
+        to_json(dict(call.args))
     except (TypeError, ValueError):
         return False
     return True

@@ -92,6 +92,11 @@ class CodeMode(AbstractCapability[Any]):
         if isinstance(node, CallToolsNode) and node.tool_call_results:
             for call_id in _paused_in(node.model_response):
                 answer = node.tool_call_results.get(call_id)
+                if isinstance(answer, ToolApproved) and answer.override_args is not None:
+                    raise UserError(
+                        "the script of this run_code has begun, so its arguments cannot be "
+                        "overridden. Deny it, or answer its inner calls one by one"
+                    )
                 if isinstance(answer, ToolDenied):
                     node.tool_call_results[call_id] = ToolApproved()
                     given = node.tool_call_metadata or {}
