@@ -1,6 +1,7 @@
 """Cells by session id, in one process. Two `Sessions` on one store stand for two hosts."""
 
 import asyncio
+import contextlib
 import contextvars
 import os
 import signal
@@ -211,6 +212,41 @@ def test_a_session_that_filled_its_memory_can_still_be_freed(host):
     code = "big = []\nwhile True: big.append(str(len(big)) * 1000)"
     assert sessions.run("a", code).stopped_by == "memory"
     assert sessions.run("a", "del big").ok
+
+
+def test_filling_the_memory_again_and_again_leaves_a_session_that_loads(host):
+    sessions = host(limits=Limits(memory="1MB"), max_idle=0)
+    sessions.run("a", "x = 1")
+    for n in range(10):
+        result = sessions.run("a", f"b{n} = []\nwhile True: b{n}.append(str(len(b{n})) * 99)")
+        assert result.stopped_by == "memory"
+    assert "too large to be loaded" in result.text
+    assert sessions.run("a", "del b0\nx").value == 1
+
+
+@pytest.mark.parametrize("end", ["1", "pay(500)", "escape()"])
+def test_what_only_a_cells_own_limit_had_room_for_is_not_saved(host, paid, end):
+    sessions, small = host(limits=Limits(memory="1MB")), Limits(memory="1MB")
+    sessions.run("a", "x = 1")
+    with pytest.raises(Escape) if end == "escape()" else contextlib.nullcontext():
+        code = f"x = 'a' * 5_000_000\npay(5)\n{end}"
+        result = sessions.run("a", code, limits=Limits(memory="32MB"))
+        assert (result.stopped_by, result.value, result.pending) == ("memory", None, [])
+        assert "do not repeat: pay(amount=5) at line 2." in result.text
+    assert sessions.run("a", "x").value == host(limits=small).run("a", "x").value == 1
+    assert paid == [5]
+
+
+def test_names_complete_in_a_paused_session(host):
+    sessions = host()
+    (call,) = sessions.run("a", "amount = 500\npay(amount)").pending
+    assert sessions.complete("a", "amo") == ["amount"]
+    assert sessions.pending("a") == [call]
+
+
+def test_a_stores_class_is_not_a_store():
+    with pytest.raises(TypeError, match="not the class MemoryStore"):
+        Sessions(MemoryStore)
 
 
 def test_tools_see_the_callers_context(host, tools):

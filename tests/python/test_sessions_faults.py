@@ -159,6 +159,26 @@ def test_cancelling_a_cell_counts_as_a_death_but_frees_the_id_at_once(store):
     assert ([call.name for call in report.unknown_calls], result.value) == (["hang"], 1)
 
 
+def test_a_report_that_a_cancelled_caller_never_saw_is_given_to_the_next(host, store, sent):
+    async def main():
+        def cancel_at_the_rollback(method, id):
+            # The first save only shuts the dead host out.
+            if (method, id) == ("save", "session:a") and next(saves) == 2:
+                loop.call_soon_threadsafe(lambda: cancelled.append(cell.cancel()))
+                wait_until(lambda: cancelled)
+
+        loop, saves, cancelled = asyncio.get_running_loop(), itertools.count(1), []
+        cell = asyncio.ensure_future(host(Intercepted(store, cancel_at_the_rollback)).arun("a", ""))
+        await asyncio.wait([cell])
+        assert cell.cancelled()
+
+    with dies():
+        host().run("a", "send('die')")
+    asyncio.run(main())
+    assert [call.name for call in host().run("a", "send('again')").unknown_calls] == ["send"]
+    assert host().run("a", "1").ok and sent == ["die"]
+
+
 @pytest.mark.parametrize("call", ["send('x')", "await fetch('x')"])
 def test_a_call_that_cannot_be_recorded_does_not_start(host, store, sent, call):
     def fail_once_running(method, id):

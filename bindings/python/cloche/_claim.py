@@ -145,6 +145,12 @@ class Claim:
                 self._renew()
         self._write_session(Saved(saved.snapshot, saved.before_fork, "", self._claims.ttl))
 
+    def put_back(self, calls: list[Call], unlisted: int) -> None:
+        """Leaves calls that `save` has accounted for to the next holder after all."""
+        with self._writing, self._changing:
+            self.lease.cell = os.urandom(16).hex()
+            self.lease.calls, self.lease.unlisted = calls, unlisted
+
     def _write_session(self, saved: Saved) -> None:
         name, data = SESSION + self.id, self._codec.write_session(saved)
         self._confirm()

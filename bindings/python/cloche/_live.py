@@ -4,7 +4,9 @@ import threading
 from collections.abc import Callable
 from typing import Any, TypeVar
 
+from cloche._limits import Limits
 from cloche._session import OnPrint, Session
+from cloche._snapshots import SnapshotError
 from cloche._tools import Tools
 
 _T = TypeVar("_T")
@@ -63,13 +65,25 @@ class LiveSessions:
         with self._load(snapshot) as session:
             return action(session)
 
+    def can_load(self, snapshot: bytes, peak_memory: float) -> bool:
+        """Whether it fits the memory limit. Loading takes more room than the data then keeps."""
+        memory = (self._options.get("limits") or Limits()).memory
+        if memory is None or peak_memory < memory / 2:
+            return True
+        try:
+            self._load(snapshot, limits=Limits(time=None, wall=None, memory=memory)).close()
+        except SnapshotError:
+            return False
+        return True
+
     def _has_lost_its_worker(self, session: Session) -> bool:
         if self._options.get("isolation") is None:
             return False
         session._sandbox.has("_")  # only a question finds that out
         return not session._sandbox.worker_pid()
 
-    def _load(self, snapshot: bytes) -> Session:
+    def _load(self, snapshot: bytes, **changes: Any) -> Session:
+        options = self._options | changes
         if not snapshot:
-            return Session(self._tools, **self._options)
-        return Session.load(snapshot, tools=self._tools, **self._options)
+            return Session(self._tools, **options)
+        return Session.load(snapshot, tools=self._tools, **options)

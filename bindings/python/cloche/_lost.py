@@ -4,13 +4,16 @@ from cloche._records import Call
 from cloche._result import Failure, Result, _describe_call
 
 _MESSAGE = "an earlier cell lost its host before it was saved, so this request was not carried out"
-_CRASH_HINT = "The variables are back as they were last saved."
+_TOO_LARGE = "the session grew too large to be loaded again within its memory limit"
+_HINT = "The variables are back as they were last saved."
 
 
-def _changed(result: Result, failure: Failure, cls: type[Result] = Result) -> Result:
+def _changed(
+    result: Result, failure: Failure, cls: type[Result] = Result, has_hint: bool = False
+) -> Result:
     outcome = result._outcome
-    hint = _CRASH_HINT if result.stopped_by == "crash" else outcome[5]
-    changed = (*outcome[:3], failure, outcome[4], hint, *outcome[6:])
+    hint = _HINT if has_hint or result.stopped_by == "crash" else outcome[5]
+    changed = (None, *outcome[1:3], failure, outcome[4], hint, *outcome[6:])
     return cls(changed, result._tools, result._nonce)
 
 
@@ -19,6 +22,11 @@ def rolled_back(result: Result, variables: dict[str, str]) -> Result:
     failure = result._outcome[3]
     assert failure
     return _changed(result, (*failure[:6], variables, failure[7]))
+
+
+def too_large(result: Result, variables: dict[str, str]) -> Result:
+    """A memory stop, however the cell itself ended."""
+    return _changed(result, ("memory", "", _TOO_LARGE, 0, "", "", variables, None), has_hint=True)
 
 
 class LostResult(Result):

@@ -86,8 +86,10 @@ class Sessions:
         key = key_bytes(key)
         if store is None or isinstance(store, (str, os.PathLike)):
             store = open_store(store)
-        elif not isinstance(store, SessionStore):
-            kind = type(store).__name__
+        elif isinstance(store, type) or not isinstance(store, SessionStore):
+            kind = (
+                f"the class {store.__name__}" if isinstance(store, type) else type(store).__name__
+            )
             raise TypeError(f"store must be a SessionStore, a path or a URL, not {kind}")
         self._claims = Claims(store, key, ttl, wait, lease)
 
@@ -193,7 +195,12 @@ class Sessions:
 
     def complete(self, id: str, text: str) -> builtins.list[str]:
         """`Session.complete`, on a copy of the session as it was last saved."""
-        return self._live.look(self._peek(id)[0].snapshot, lambda s: s.complete(text))
+
+        def complete(copy: Session) -> builtins.list[str]:
+            copy.abandon()
+            return copy.complete(text)
+
+        return self._live.look(self._peek(id)[0].snapshot, complete)
 
     async def acomplete(self, id: str, text: str) -> builtins.list[str]:
         return await _in_own_thread(self.complete, id, text)

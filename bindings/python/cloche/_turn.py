@@ -4,13 +4,14 @@ import asyncio
 import contextlib
 import contextvars
 import inspect
+import math
 from collections.abc import Awaitable, Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from cloche._claim import Claim
 from cloche._live import LiveSessions
-from cloche._lost import lost, rolled_back
+from cloche._lost import lost, rolled_back, too_large
 from cloche._records import Call
 from cloche._result import Result
 from cloche._session import OnPrint, Session
@@ -61,12 +62,15 @@ class Turn:
         self._sessions = sessions
         self._live: Session | None = None
         self._fallback: bytes | None = None  # what a cell on a fork leaves, unless it succeeds
+        self._reported: tuple[list[Call], int] | None = None
         self._thread: ThreadPoolExecutor | None = None
 
     def __enter__(self) -> "Self":
         return self
 
-    def __exit__(self, *_: object) -> None:
+    def __exit__(self, raised: object, *_: object) -> None:
+        if raised and self._reported:  # the caller was cancelled, and has not seen the report
+            self.claim.put_back(*self._reported)
         self.claim.release()
         if self._live is not None:  # it is not what the store has
             self._live.close()
@@ -76,10 +80,10 @@ class Turn:
         self._thread = ThreadPoolExecutor(1, "cloche store")
         return self
 
-    async def __aexit__(self, *_: object) -> None:
+    async def __aexit__(self, raised: object, *_: object) -> None:
         assert self._thread
         self.claim.give_up()
-        ending = self.in_thread(self.__exit__)
+        ending = self.in_thread(self.__exit__, raised)
         self._thread.shutdown(wait=False)
         await asyncio.shield(ending)
 
@@ -110,11 +114,12 @@ class Turn:
         """Saves what the cell has left."""
         session = self._end_cell()
         fallback = None if result.ok else self._fallback
-        if result.stopped_by == "crash" and fallback is None:
-            fallback = self.claim.saved.snapshot
-        if fallback is not None and not result.pending:
-            return rolled_back(result, self._roll_back(fallback))
-        self.claim.save(session.dump(), fallback)
+        if result.stopped_by == "crash" or (fallback is not None and not result.pending):
+            return rolled_back(result, self._undo_cell())
+        snapshot = session.dump()
+        if not self._sessions.can_load(snapshot, result.usage.peak_memory):
+            return too_large(_stopped(session) if result.pending else result, self._undo_cell())
+        self.claim.save(snapshot, fallback)
         self._keep()
         return result
 
@@ -123,11 +128,11 @@ class Turn:
         session = self._end_cell()
         if session.pending:  # the request was refused, and nothing has changed
             self._keep()
-        elif self._fallback is not None:
-            self._roll_back(self._fallback)
-        else:
-            self.claim.save(session.dump())
+        elif self._fallback is None and self._sessions.can_load(blob := session.dump(), math.inf):
+            self.claim.save(blob)
             self._keep()
+        else:
+            self._undo_cell()
 
     def abandon(self) -> None:
         self.claim.acquire()
@@ -162,6 +167,9 @@ class Turn:
         self._live._intercept = None
         return self._live
 
+    def _undo_cell(self) -> dict[str, str]:
+        return self._roll_back(self.claim.saved.settled)
+
     def _roll_back(self, snapshot: bytes) -> dict[str, str]:
         """The call counter goes back too, so the session needs new call ids."""
         snapshot, variables = self._sessions.look(snapshot, _without_cell)
@@ -171,7 +179,9 @@ class Turn:
     def _report(self, saved: Saved) -> Result:
         calls, unlisted = self.claim.lease.calls, self.claim.lease.unlisted
         so_far = self._sessions.look(saved.snapshot, _stopped)
-        return lost(so_far, self._roll_back(saved.settled), calls, unlisted)
+        variables = self._undo_cell()
+        self._reported = calls, unlisted
+        return lost(so_far, variables, calls, unlisted)
 
     def _recorded(self, call: Call, tool: Tool) -> Callable[..., Any]:
         """The tool's function, which first writes the call to the store."""
