@@ -525,7 +525,13 @@ def run(
         now=now,
         seed=seed,
     )
-    return session.run(code, inputs)
+    if preflight == "types":
+        return session.run(code, inputs)
+    # Nothing else has this session, so it needs no lock and no tidying after an exception.
+    session._start(code, inputs, None, ())
+    if session._sandbox.advance(True) == WAITING:
+        session._open_cell().drive()
+    return session._result()
 
 
 async def arun(
