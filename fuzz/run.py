@@ -92,8 +92,14 @@ def report_coverage(fuzzers: list[Fuzzer]) -> None:
     with tempfile.TemporaryDirectory() as folder:
         raw = [f"{folder}/{fuzzer.name}" for fuzzer in fuzzers]
         for fuzzer, profile in zip(fuzzers, raw, strict=True):
-            command = fuzzer.command("-runs=0", "-verbosity=0", "-print_final_stats=0")
-            subprocess.run(command, cwd=ROOT, env={"LLVM_PROFILE_FILE": profile}, check=True)
+            command = fuzzer.command("-runs=0")
+            environment = {"LLVM_PROFILE_FILE": profile}
+            run = subprocess.run(
+                command, cwd=ROOT, env=environment, capture_output=True, check=False
+            )
+            if run.returncode != 0:
+                sys.stderr.buffer.write(run.stderr)
+                raise SystemExit(f"{fuzzer.name} failed on its corpus, so there is no report")
         merged = fuzzers[0].program.parent / "coverage.profdata"
         subprocess.run(["llvm-profdata-19", "merge", "-sparse", "-o", merged, *raw], check=True)
     objects = [f"-object={fuzzer.program}" for fuzzer in fuzzers]
