@@ -146,6 +146,13 @@ def test_a_cell_on_a_fork_is_kept_only_if_it_succeeds(host):
     assert len({result.calls[0].id for result in (first, failed, kept)}) == 3
 
 
+def test_an_interrupted_cell_on_a_fork_does_not_claim_to_have_kept_anything(store):
+    sessions = Sessions(store, {"stop": lambda: sessions.interrupt("a")})
+    result = sessions.run("a", "x = 1\nstop()\nwhile True: pass", fork=True)
+    assert (result.stopped_by, sessions.variables("a")) == ("interrupt", {})
+    assert result.text.splitlines()[1] == "The variables are back as they were last saved."
+
+
 @pytest.mark.parametrize(
     "decision, left", [(Approve(), [0, 500, 600]), (Deny(), []), (None, [])], ids=repr
 )

@@ -95,6 +95,7 @@ def test_an_approved_call_cannot_be_approved_again_after_a_death(host, sent, for
         report = host().resume(id, approve(calls))
         assert (report.unknown_calls, report.stdout, report.pending) == (calls, "hi\n", [])
         assert "Already done, do not repeat: send(what='first') at line 3." in report.text
+        assert "interrupt" not in report.text
         assert host().run(id, "x").value == left
     assert sent == ["first", "die"]
 

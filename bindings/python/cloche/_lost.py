@@ -8,11 +8,8 @@ _TOO_LARGE = "the session grew too large to be loaded again within its memory li
 _HINT = "The variables are back as they were last saved."
 
 
-def _changed(
-    result: Result, failure: Failure, cls: type[Result] = Result, has_hint: bool = False
-) -> Result:
+def _changed(result: Result, failure: Failure, hint: str, cls: type[Result] = Result) -> Result:
     outcome = result._outcome
-    hint = _HINT if has_hint or result.stopped_by == "crash" else outcome[5]
     changed = (None, *outcome[1:3], failure, outcome[4], hint, *outcome[6:])
     return cls(changed, result._tools, result._nonce)
 
@@ -21,12 +18,14 @@ def rolled_back(result: Result, variables: dict[str, str]) -> Result:
     """A failed result that lists `variables` as those still defined."""
     failure = result._outcome[3]
     assert failure
-    return _changed(result, (*failure[:6], variables, failure[7]))
+    # The engine's hints for these two say what became of the variables.
+    hint = _HINT if result.stopped_by in ("crash", "interrupt") else result._outcome[5]
+    return _changed(result, (*failure[:6], variables, failure[7]), hint)
 
 
 def too_large(result: Result, variables: dict[str, str]) -> Result:
     """A memory stop, however the cell itself ended."""
-    return _changed(result, ("memory", "", _TOO_LARGE, 0, "", "", variables, None), has_hint=True)
+    return _changed(result, ("memory", "", _TOO_LARGE, 0, "", "", variables, None), _HINT)
 
 
 class LostResult(Result):
@@ -55,7 +54,7 @@ class LostResult(Result):
 
 def lost(result: Result, variables: dict[str, str], calls: list[Call], unlisted: int) -> Result:
     """`result` is the part of the lost cell that had been saved, up to a pause."""
-    report = _changed(result, ("crash", "", _MESSAGE, 0, "", "", variables, None), LostResult)
+    report = _changed(result, ("crash", "", _MESSAGE, 0, "", "", variables, None), "", LostResult)
     assert isinstance(report, LostResult)
     report._unknown, report._earlier = calls, unlisted
     return report
