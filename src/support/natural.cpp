@@ -50,24 +50,34 @@ Product load_product(View number) {
 }
 
 Status store_product(Buffer& out, Product value) {
-  out.clear();
-  for (; value != 0; value >>= kLimbBits) TRY(out.push(static_cast<Limb>(value)));
+  std::memcpy(TRY(resize(out, sizeof value / sizeof(Limb))), &value, sizeof value);
+  trim(out);
   return out.meter().charge(2);
 }
 
 Limb limb_at(View number, uint64_t index) { return index < number.size() ? number[index] : 0; }
+
+// Adds kSign * `amount` to `word`, and gives 1 if that wraps around.
+template <int kSign>
+Wide accumulate(Wide& word, Wide amount) {
+  bool wraps = kSign > 0 ? __builtin_add_overflow(word, amount, &word)
+                         : __builtin_sub_overflow(word, amount, &word);
+  return wraps ? 1 : 0;
+}
 
 // left + kSign * right. Writes left.size() limbs and gives the carry. `right` is no longer, and
 // `out` may be `left`.
 template <int kSign>
 Result<Limb> combine_limbs(Meter& meter, Limb* out, View left, View right) {
   size_t pairs = right.size() / 2;
-  int64_t carry = 0;
+  Wide overflow = 0;
   TRY(for_each_limb(meter, pairs, [&](size_t i) {
-    __int128 sum = load_pair(left.data(), i) + kSign * __int128{load_pair(right.data(), i)} + carry;
-    store_pair(out, i, static_cast<Wide>(sum));
-    carry = static_cast<int64_t>(sum >> 64);
+    Wide word = load_pair(left.data(), i);
+    Wide first = accumulate<kSign>(word, load_pair(right.data(), i));
+    overflow = first + accumulate<kSign>(word, overflow);
+    store_pair(out, i, word);
   }));
+  int64_t carry = kSign * static_cast<int64_t>(overflow);
   TRY(for_each_limb(meter, left.size() - 2 * pairs, [&](size_t i) {
     i += 2 * pairs;
     carry += left[i] + kSign * int64_t{limb_at(right, i)};
@@ -83,9 +93,11 @@ constexpr auto subtract_limbs = combine_limbs<-1>;
 Result<Wide> add_multiple(Meter& meter, Limb* out, View number, Wide factor) {
   Wide carry = 0;
   TRY(for_each_limb(meter, number.size() / 2, [&](size_t i) {
-    Product sum = Product{load_pair(number.data(), i)} * factor + load_pair(out, i) + carry;
-    store_pair(out, i, static_cast<Wide>(sum));
-    carry = static_cast<Wide>(sum >> 64);
+    Product product = Product{load_pair(number.data(), i)} * factor;
+    Wide word = load_pair(out, i);
+    Wide high = static_cast<Wide>(product >> 64) + accumulate<1>(word, static_cast<Wide>(product));
+    carry = high + accumulate<1>(word, carry);
+    store_pair(out, i, word);
   }));
   if (number.size() % 2 == 0) return carry;
   Limb& last = out[number.size() - 1];
@@ -94,21 +106,18 @@ Result<Wide> add_multiple(Meter& meter, Limb* out, View number, Wide factor) {
   return static_cast<Wide>(sum >> kLimbBits);
 }
 
-// Subtracts number * factor from the number.size() limbs at `out`, and gives the borrow.
-Result<Wide> subtract_multiple(Meter& meter, Limb* out, View number, Limb factor) {
+// Subtracts number * factor from the number.size() limbs at `out`, and gives the borrow. The size
+// is even.
+Result<Wide> subtract_multiple(Meter& meter, Limb* out, View number, Wide factor) {
   Wide borrow = 0;
   TRY(for_each_limb(meter, number.size() / 2, [&](size_t i) {
-    Product product = Product{load_pair(number.data(), i)} * factor + borrow;
-    Wide rest = 0;
-    bool wraps = __builtin_sub_overflow(load_pair(out, i), static_cast<Wide>(product), &rest);
-    store_pair(out, i, rest);
-    borrow = static_cast<Wide>(product >> 64) + (wraps ? 1 : 0);
+    Product product = Product{load_pair(number.data(), i)} * factor;
+    Wide word = load_pair(out, i);
+    Wide high = static_cast<Wide>(product >> 64) + accumulate<-1>(word, static_cast<Wide>(product));
+    borrow = high + accumulate<-1>(word, borrow);
+    store_pair(out, i, word);
   }));
-  if (number.size() % 2 == 0) return borrow;
-  Limb& last = out[number.size() - 1];
-  Wide product = Wide{number.back()} * factor + borrow;
-  bool wraps = __builtin_sub_overflow(last, static_cast<Limb>(product), &last);
-  return (product >> kLimbBits) + (wraps ? 1 : 0);
+  return borrow;
 }
 
 Status multiply_limbs(Meter& meter, Limb* out, View left, View right);
@@ -169,30 +178,32 @@ Status multiply_limbs(Meter& meter, Limb* out, View left, View right) {
   return multiply_by_halves(meter, out, left, right);
 }
 
-// Knuth's algorithm D. The divisor has two limbs or more and its top bit is set. `rest` starts as
-// the dividend, whose top divisor.size() limbs are below the divisor, and ends as the remainder.
+// Knuth's algorithm D, with a pair of limbs for a digit. Both numbers are whole pairs, and the
+// divisor's top bit is set. `rest` starts as the dividend, whose top divisor.size() limbs are below
+// the divisor, and ends as the remainder.
 Status divide_normalized(Buffer& quotient, Buffer& rest, View divisor) {
   Meter& meter = quotient.meter();
   size_t size = divisor.size();
-  Wide first = divisor[size - 1];
-  Wide second = divisor[size - 2];
+  size_t pairs = size / 2;
+  Wide first = load_pair(divisor.data(), pairs - 1);
+  Wide second = pairs > 1 ? load_pair(divisor.data(), pairs - 2) : 0;
   Limb* digits = TRY(resize(quotient, rest.size() - size));
-  for (size_t at = quotient.size(); at-- > 0;) {
-    Limb* window = rest.data() + at;
-    Wide top = Wide{window[size]} << kLimbBits | window[size - 1];
-    Wide guess = top / first;
-    Wide left_over = top % first;
-    while (guess > UINT32_MAX || guess * second > (left_over << kLimbBits | window[size - 2])) {
+  for (size_t at = quotient.size() / 2; at-- > 0;) {
+    Limb* window = rest.data() + 2 * at;
+    Wide highest = load_pair(window, pairs);
+    Product top = Product{highest} << 64 | load_pair(window, pairs - 1);
+    Wide third = pairs > 1 ? load_pair(window, pairs - 2) : 0;
+    Wide guess = highest < first ? static_cast<Wide>(top / first) : UINT64_MAX;
+    Product left_over = top - Product{guess} * first;
+    while (left_over <= UINT64_MAX && Product{guess} * second > (left_over << 64 | third)) {
       --guess;
       left_over += first;
-      if (left_over > UINT32_MAX) break;
     }
-    Wide borrow = TRY(subtract_multiple(meter, window, divisor, static_cast<Limb>(guess)));
-    if (borrow > window[size]) {
+    if (TRY(subtract_multiple(meter, window, divisor, guess)) > highest) {
       --guess;
       TRY(add_limbs(meter, window, {window, size}, divisor));
     }
-    digits[at] = static_cast<Limb>(guess);
+    store_pair(digits, at, guess);
   }
   rest.truncate(size);
   trim(rest);
@@ -293,6 +304,9 @@ Status subtract(Buffer& out, View left, View right) {
 Status multiply(Buffer& out, View left, View right) {
   out.clear();
   if (left.empty() || right.empty()) return {};
+  if (left.size() <= 2 && right.size() <= 2) {
+    return store_product(out, Product{low_bits(left)} * low_bits(right));
+  }
   Limb* limbs = TRY(out.extend(left.size() + right.size()));
   TRY(multiply_limbs(out.meter(), limbs, left, right));
   trim(out);
@@ -317,12 +331,13 @@ Status divide(Buffer& quotient, Buffer& remainder, View dividend, View divisor) 
     TRY(assign(quotient, dividend));
     return assign(remainder, TRY(divide_in_place(quotient, divisor[0])));
   }
-  unsigned shift = std::countl_zero(divisor.back());
+  unsigned shift = std::countl_zero(divisor.back()) + (divisor.size() % 2 == 1 ? kLimbBits : 0);
   Buffer scaled_divisor(quotient.meter());
   Buffer rest(quotient.meter());
   TRY(shift_left(scaled_divisor, divisor, shift));
   TRY(shift_left(rest, dividend, shift));
-  if (rest.size() == dividend.size()) TRY(rest.push(0));
+  // A top limb of zero keeps the first digit in range.
+  TRY(rest.append(2 - rest.size() % 2, 0));
   TRY(divide_normalized(quotient, rest, scaled_divisor.span()));
   TRY(shift_right(remainder, rest.span(), shift));
   return {};
@@ -432,11 +447,27 @@ Status power_modulo(Buffer& out, View base, View exponent, View modulus) {
     TRY(multiply(product, out.span(), number));
     return divide(quotient, out, product.span(), modulus);
   };
+  // A long exponent is taken several bits at a time, from a table of the powers that those spell.
+  constexpr uint64_t kLongExponent = 64;
+  unsigned window = bit_length(exponent) > kLongExponent ? 4 : 1;
+  size_t width = modulus.size();
+  Buffer table(meter);
   TRY(divide(quotient, factor, base, modulus));
+  TRY(assign(out, factor.span()));
+  for (Limb digit = 1; digit < Limb{1} << window; ++digit) {
+    if (digit > 1) TRY(multiply_out_by(factor.span()));
+    TRY(meter.charge_bytes(modulus.size_bytes()));
+    TRY(table.append(out.span()));
+    TRY(table.append(width - out.size(), 0));
+  }
   TRY(assign(out, bit_length(modulus) > 1 ? 1 : 0));
+  Limb digit = 0;
   for (uint64_t bit = bit_length(exponent); bit-- > 0;) {
     TRY(multiply_out_by(out.span()));
-    if (bit_at(exponent, bit)) TRY(multiply_out_by(factor.span()));
+    digit = 2 * digit + (bit_at(exponent, bit) ? 1 : 0);
+    if (bit % window != 0 || digit == 0) continue;
+    TRY(multiply_out_by(trimmed({table.data() + (digit - 1) * width, width})));
+    digit = 0;
   }
   return {};
 }

@@ -202,6 +202,11 @@ Result<Value> floor_divide(Vm& vm, Value left, Value right) {
 }
 
 Result<Value> modulo(Vm& vm, Value left, Value right) {
+  if (left.is<BigInt>() && !is_negative(left) && !is_negative(right) && !is_zero(right)) {
+    Limbs quotient(vm.meter()), remainder(vm.meter());
+    TRY(natural::divide(quotient, remainder, IntView(left).limbs, IntView(right).limbs));
+    return make_int(vm, false, remainder.span());
+  }
   return TRY(divide(vm, left, right)).remainder;
 }
 
