@@ -5,6 +5,7 @@
 
 #include "support/float_text.h"
 #include "support/natural.h"
+#include "vm/fieldwise.h"
 #include "vm/internal.h"
 
 namespace cloche {
@@ -213,6 +214,10 @@ Result<int64_t> hash(Vm& vm, Value value) {
   int64_t code = 0;
   if (hash_directly(vm, value, code)) return code;
   if (const Tuple* tuple = value.as<Tuple>()) return hash_items(vm, tuple->items());
+  if (const Instance* instance = value.as<Instance>()) {
+    const Function* method = instance->type().slot(vm, Slot::Hash).as<Function>();
+    if (method != nullptr) return hash_fieldwise(vm, *method, *instance);
+  }
   return to_int64(vm, TRY(vm.immediate(call_hash(vm, value))));
 }
 

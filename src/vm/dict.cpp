@@ -74,9 +74,6 @@ Result<int64_t> hash_any_key(Vm& vm, const Object& table, Value key) {
     TRY(vm.charge_bytes(text->size));
     return text->hash();
   }
-  if (key.is<Instance>() && key.as<Instance>()->type().slot(vm, Slot::Hash).is<Function>()) {
-    return resolve_in_prelude(vm, table, key);
-  }
   Result<int64_t> code = key.is<Tuple>() ? hash_items(vm, key.as<Tuple>()->items()) : hash(vm, key);
   if (code.ok()) return code;
   return vm.wants_guest() ? resolve_in_prelude(vm, table, key) : explain_unhashable(vm, table, key);

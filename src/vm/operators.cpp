@@ -1,6 +1,7 @@
 // Binary operators and comparisons, which try each operand's method in turn.
 #include <algorithm>
 
+#include "vm/fieldwise.h"
 #include "vm/internal.h"
 
 namespace cloche {
@@ -155,6 +156,15 @@ Result<bool> same_entries(Vm& vm, const Dict& left, const Dict& right) {
 // Whether `value` can only be equal to a value of its own type, among such values.
 bool is_simple(Value value) { return value.is_small_int() || value.is_none() || value.is<Str>(); }
 
+// The method that is sure to answer an operator between these two, if they are plain numbers.
+const Builtin* arithmetic_method(Vm& vm, BinaryOp op, Value left, Value right) {
+  Slot forward = offset(Slot::Add, 3 * static_cast<size_t>(op));
+  bool is_whole = is_int(right) || right.is_bool();
+  if (is_int(left) && is_whole) return vm.type(CoreType::Int).slot(vm, forward).as<Builtin>();
+  if (!is_float(left) || (!is_whole && !is_float(right))) return nullptr;
+  return vm.type(CoreType::Float).slot(vm, forward).as<Builtin>();
+}
+
 }  // namespace
 
 Outcome try_next_method(Vm& vm, const Sequel& sequel, Value result) {
@@ -165,6 +175,10 @@ Outcome try_next_method(Vm& vm, const Sequel& sequel, Value result) {
 Outcome binary(Vm& vm, BinaryOp op, Value left, Value right, bool in_place) {
   if (op == BinaryOp::Add && left.is<Str>() && right.is<Str>()) {
     return Str::concat(vm, *left.as<Str>(), *right.as<Str>());
+  }
+  if (const Builtin* method = arithmetic_method(vm, op, left, right)) {
+    Value arguments[] = {left, right, Value::none()};  // the last is the modulus of __pow__
+    return call_bound(vm, *method, arguments);
   }
   return try_methods(vm, {false, in_place, static_cast<uint8_t>(op), 0}, left, right);
 }
@@ -206,6 +220,12 @@ Result<bool> holds(Vm& vm, Comparison op, Value left, Value right) {
 
 Result<bool> equal(Vm& vm, Value left, Value right) {
   if (left == right) return true;
+  if (left.is<Instance>() && right.is<Instance>()) {
+    const Instance& first = *left.as<Instance>();
+    const Instance& second = *right.as<Instance>();
+    const Function* method = first.type().slot(vm, Slot::Equal).as<Function>();
+    if (method != nullptr) return equal_fieldwise(vm, *method, first, second);
+  }
   if (is_simple(left) && is_simple(right)) {
     const Str* first = left.as<Str>();
     const Str* second = right.as<Str>();

@@ -1,6 +1,7 @@
 // _core: the primitives that all library code shares. docs/internals.md lists them.
 #include <algorithm>
 
+#include "vm/fieldwise.h"
 #include "vm/internal.h"
 #include "vm/machine.h"
 
@@ -155,6 +156,8 @@ constexpr Member kMembers[] = {
     function<real_of>("real_of(object, /)"),
     function<candidates>("candidates(table, hash, /)"),
     function<resolved>("resolved(key, hash, /)"),
+    function<declare_fieldwise_hash>("declare_fieldwise_hash(method, names, /)"),
+    function<declare_fieldwise_equality>("declare_fieldwise_equality(method, names, /)"),
     function<import_by_name>("import_module(name, /)"),
     function<import_from>("import_from(module, name, /)"),
     function<not_exported>("not_exported(module, name, /)"),

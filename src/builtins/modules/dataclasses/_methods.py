@@ -2,7 +2,7 @@
 
 from dataclasses._fields import INIT_VARIABLE, MISSING, STORED, Field, Marker
 
-from _core import enter_repr, leave_repr
+from _core import declare_fieldwise_equality, declare_fieldwise_hash, enter_repr, leave_repr
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -68,6 +68,8 @@ def _check_defaults(fields: list[Field]) -> None:
 class Methods:
     """Gathers the source of a class's methods, to compile it in one piece."""
 
+    compared = hashed = None  # the names of the fields that __eq__ and __hash__ read
+
     def __init__(self, cls: type) -> None:
         self.cls = cls
         self.scope = {**_SCOPE, "__name__": cls.__module__}
@@ -127,6 +129,7 @@ class Methods:
     def add_equality(self, fields: list[Field]) -> None:
         test = " and ".join([f"self.{field.name} == other.{field.name}" for field in fields])
         self._add_comparison("__eq__", ["if self is other: return True"], test or "True")
+        self.compared = tuple([field.name for field in fields])
 
     def add_orderings(self, fields: list[Field]) -> None:
         left, right = _tuple_of("self", fields), _tuple_of("other", fields)
@@ -135,10 +138,15 @@ class Methods:
 
     def add_hash(self, fields: list[Field]) -> None:
         self._define("__hash__", "self", [f"return hash({_tuple_of('self', fields)})"])
+        self.hashed = tuple([field.name for field in fields])
 
     def compile(self) -> dict[str, object]:
         exec("\n".join(self.sources.values()), self.scope)  # noqa: S102
         functions = {name: self.scope[name] for name in self.sources}
         for name, function in functions.items():
             function.__qualname__ = f"{self.cls.__qualname__}.{name}"
+        if self.compared is not None:
+            declare_fieldwise_equality(functions["__eq__"], self.compared)
+        if self.hashed is not None:
+            declare_fieldwise_hash(functions["__hash__"], self.hashed)
         return functions
