@@ -1,7 +1,7 @@
 """Reading and writing delimited text."""
 
 import _csv
-from _csv import Parser, format_record
+from _csv import Parser, format_record, record_of_row, row_of_record
 
 from _classes import generic_alias
 from _core import MISSING, state
@@ -261,6 +261,8 @@ class DictReader:
         names = self.fieldnames
         while not (record := next(self.reader)):
             pass
+        if (row := row_of_record(names, record)) is not None:
+            return row
         row = dict(zip(names, record))
         if len(record) > len(names):
             row[self.restkey] = record[len(names) :]
@@ -295,6 +297,8 @@ class DictWriter:
         return self.writerow({name: name for name in self.fieldnames})
 
     def writerow(self, rowdict: Mapping) -> object:
+        if (record := record_of_row(self.fieldnames, rowdict)) is not None:
+            return self.writer.writerow(record)
         if self.extrasaction == "raise" and (
             extras := method_of(rowdict, "keys")() - self.fieldnames
         ):

@@ -240,7 +240,25 @@ constexpr Member kMembers[] = {
 constinit const TypeSpec Parser::kType{
     .name = "_csv.Parser", .members = kMembers, .layout = layout_of<Parser>()};
 
-constexpr Member kExported[] = {exported(Parser::kType)};
+// DictReader's usual row, which has a str for a name and a field for each name. Otherwise None.
+Result<Value> row_of_record(Vm& vm, Value names, Value record) {
+  if ((!names.is<List>() && !names.is<Tuple>()) || !record.is<List>()) return Value::none();
+  Values keys = items_of(names);
+  Values values = items_of(record);
+  if (keys.size() != values.size()) return Value::none();
+  Dict* row = TRY(Dict::make(vm, keys.size()));
+  for (size_t i = 0; i < keys.size(); ++i) {
+    TRY(vm.charge());
+    if (!keys[i].is<Str>()) return Value::none();
+    TRY(row->set(vm, keys[i], values[i]));
+  }
+  return row;
+}
+
+constexpr Member kExported[] = {
+    exported(Parser::kType),
+    function<row_of_record>("row_of_record(names, record, /)"),
+};
 
 }  // namespace
 

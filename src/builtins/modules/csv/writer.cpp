@@ -130,7 +130,27 @@ Result<Str*> format_record(Vm& vm, const Dialect& dialect, Items values, const T
   return LineWriter(vm, dialect).write(values, texts->items());
 }
 
+// The values of DictWriter's usual row, a dict whose keys are the `names` in order. Otherwise None.
+Result<Value> record_of_row(Vm& vm, Value names, Value row) {
+  const Dict* dict = row.as<Dict>();
+  if (dict == nullptr || (!names.is<List>() && !names.is<Tuple>())) return Value::none();
+  Values keys = items_of(names);
+  if (keys.size() != dict->size()) return Value::none();
+  List* record = TRY(List::make(vm));
+  TRY(record->items.reserve(vm, keys.size()));
+  for (const Dict::Entry& entry : *dict) {
+    TRY(vm.charge());
+    Value name = keys[record->items.size()];
+    if (!name.is<Str>() || !entry.key.is<Str>() || !TRY(equal(vm, name, entry.key))) {
+      return Value::none();
+    }
+    TRY(record->items.push(vm, entry.value));
+  }
+  return record;
+}
+
 constexpr Member kExported[] = {
+    function<record_of_row>("record_of_row(names, row, /)"),
     function<format_record>("format_record(dialect, values, texts=None, /)")
         .or_else("_prelude.csv.format_any_record"_library),
 };
