@@ -115,8 +115,20 @@ void Generator::sequence_pattern(Sequence& node, uint32_t subject, Matching matc
 void Generator::mapping_pattern(MappingPattern& node, uint32_t subject, Matching matching) {
   load(Intrinsic::MatchMapping);
   emit(Op::LoadLocal, subject);
-  for (Entry& entry : node.entries) expression(*entry.key);
-  emit(Op::BuildTuple, node.entries.size);
+  bool are_constant = true;
+  for (Entry& entry : node.entries) are_constant &= entry.key->is_constant;
+  if (are_constant) {
+    std::span<Constant> keys = allocate_constants(node.entries.size);
+    auto entry = node.entries.begin();
+    for (Constant& key : keys) {
+      key = constant_of(*(*entry).key);
+      ++entry;
+    }
+    load({.kind = Constant::Kind::Tuple, .items = keys});
+  } else {
+    for (Entry& entry : node.entries) expression(*entry.key);
+    emit(Op::BuildTuple, node.entries.size);
+  }
   load_bool(node.rest != nullptr);
   emit(Op::Call, 3);
   uint32_t count = node.entries.size + (node.rest != nullptr ? 1 : 0);

@@ -108,17 +108,18 @@ Result<Value> match_mapping(Vm& vm, Value subject, const Tuple& keys, bool keeps
   if (dict == nullptr && !may_be_container(vm, subject)) return Value::none();
   if (dict == nullptr || keeps_rest) return vm.needs_guest();
   if (dict->size() < keys.size) return Value::none();
-  Tuple* values = TRY(Tuple::allocate(vm, keys.size));
+  Vec<Value, 8> values(vm.meter());
   for (size_t at = 0; at < keys.size; ++at) {
     TRY(vm.charge(at + 1));
     for (Value earlier : keys.items().first(at)) {
       if (TRY(equal(vm, earlier, keys.at(at)))) return vm.needs_guest();
     }
-    const Dict::Entry* entry = TRY(dict->find(vm, keys.at(at)));
+    const Dict::Entry* entry = dict->find_identical(keys.at(at));
+    if (entry == nullptr) entry = TRY(dict->find(vm, keys.at(at)));
     if (entry == nullptr) return Value::none();
-    values->items()[at] = entry->value;
+    TRY(values.push(entry->value));
   }
-  return values;
+  return Tuple::make(vm, values.span());
 }
 
 bool matches_itself(const Type& type) {
@@ -129,10 +130,14 @@ bool matches_itself(const Type& type) {
   return false;
 }
 
-// The attributes that the subpatterns of a class pattern match. None stands for the subject.
-Result<Tuple*> pattern_attributes(Vm& vm, const Type& type, int64_t positional,
-                                  const Tuple& keywords) {
-  if (positional <= 0) return const_cast<Tuple*>(&keywords);
+// Fills `all` with the attributes that the subpatterns of a class pattern match. None stands for
+// the subject.
+Status list_attributes(Vm& vm, const Type& type, int64_t positional, const Tuple& keywords,
+                       Vec<Value, 8>& all) {
+  if (positional <= 0) {
+    TRY(vm.charge(keywords.size));
+    return all.append(keywords.items());
+  }
   Value declared = type.lookup(*"__match_args__"_s);
   const Tuple* names = declared.is_empty() ? nullptr : declared.as<Tuple>();
   if (!declared.is_empty() && names == nullptr) {
@@ -145,22 +150,29 @@ Result<Tuple*> pattern_attributes(Vm& vm, const Type& type, int64_t positional,
                     allowed, plural(allowed), positional);
   }
   auto count = static_cast<size_t>(positional);
-  Tuple* all = TRY(Tuple::allocate(vm, count + keywords.size));
-  for (size_t at = names == nullptr ? 1 : 0; at < all->size; ++at) {
+  if (names == nullptr) TRY(all.push(Value::none()));
+  for (size_t at = all.size(); at < count + keywords.size; ++at) {
     Value name = at < count ? names->at(at) : keywords.at(at - count);
     if (!name.is<Str>()) {
       return vm.raise(Exc::TypeError, "__match_args__ elements must be strings (got {})",
                       vm.type_of(name));
     }
-    for (Value earlier : all->items().first(at)) {
+    for (Value earlier : all) {
       TRY(vm.charge(1 + name.as<Str>()->size / Meter::kBytesPerStep));
       if (earlier.is<Str>() && earlier.as<Str>()->same_text(*name.as<Str>()))
         return vm.raise(Exc::TypeError, "{}() got multiple sub-patterns for attribute {}", type,
                         name);
     }
-    all->items()[at] = name;
+    TRY(all.push(name));
   }
-  return all;
+  return {};
+}
+
+Result<Tuple*> pattern_attributes(Vm& vm, const Type& type, int64_t positional,
+                                  const Tuple& keywords) {
+  Vec<Value, 8> names(vm.meter());
+  TRY(list_attributes(vm, type, positional, keywords, names));
+  return Tuple::make(vm, names.span());
 }
 
 Result<Value> match_class(Vm& vm, Value subject, Value cls, int64_t positional,
@@ -171,19 +183,20 @@ Result<Value> match_class(Vm& vm, Value subject, Value cls, int64_t positional,
     if (type->metatype != &vm.type(CoreType::Type)) return vm.needs_guest();
     if (!has_type(vm, subject, *type)) return Value::none();
   }
-  const Tuple* names = TRY(pattern_attributes(vm, *type, positional, keywords));
-  if (names->size == 0) return names;
-  Tuple* parts = TRY(Tuple::allocate(vm, names->size));
-  for (size_t at = 0; at < names->size; ++at) {
-    TRY(vm.charge());
-    const Str* name = names->at(at).as<Str>();
-    Value part = name == nullptr
-                     ? subject
-                     : TRY(vm.immediate(get_attribute_or(vm, subject, *name, Value::missing())));
-    if (part.is_missing()) return Value::none();
-    parts->items()[at] = part;
+  if (positional == 1 && keywords.size == 0 && type->layout == type && matches_itself(*type)) {
+    return Tuple::of(vm, {subject});
   }
-  return parts;
+  Vec<Value, 8> parts(vm.meter());
+  TRY(list_attributes(vm, *type, positional, keywords, parts));
+  for (Value& part : parts) {
+    TRY(vm.charge());
+    const Str* name = part.as<Str>();
+    part = name == nullptr
+               ? subject
+               : TRY(vm.immediate(get_attribute_or(vm, subject, *name, Value::missing())));
+    if (part.is_missing()) return Value::none();
+  }
+  return Tuple::make(vm, parts.span());
 }
 
 constexpr Member kMembers[] = {
