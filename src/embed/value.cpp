@@ -8,7 +8,7 @@ namespace cloche {
 
 Value Sandbox::open(api::Value handle) {
   auto value = Value::from_bits(handle.bits_);
-  if (value.is_small_int()) return value;
+  if (value.is_small_int() || value.is<Tuple>() || value.is<Str>()) return value;
   if (!value.is_empty())
     value = plain_form(handle.sandbox_->machine_, value, handle.sandbox_->forms_);
   return value.is_empty() ? Value::missing() : value;
@@ -118,8 +118,8 @@ size_t Value::size() const {
 
 Value Value::operator[](size_t index) const {
   cloche::Value value = Sandbox::open(*this);
-  if (!is_sequence(value) || index >= items_of(value).size()) return {};
-  return sandbox_->handle(items_of(value)[index]);
+  Values items = is_sequence(value) ? items_of(value) : Values();
+  return index < items.size() ? sandbox_->handle(items[index]) : Value();
 }
 
 Value Value::operator[](std::string_view key) const {

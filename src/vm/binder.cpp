@@ -102,19 +102,8 @@ Status bind_keyword(Vm& vm, const Builtin& builtin, Value* bound, Value name, Va
                   text);
 }
 
-// The usual call, which has no keywords. Gives false if it has too few arguments.
-bool bind_in_order(const Builtin& builtin, Values arguments, Value* bound) {
-  const Builtin::Parameter* parameters = builtin.parameters.data();
-  size_t count = builtin.parameters.size();
-  bool is_complete = true;
-  for (size_t i = 0; i < count; ++i) {
-    bound[i] = i < arguments.size() ? arguments[i] : parameters[i].fallback;
-    is_complete = is_complete && !bound[i].is_empty();
-  }
-  return is_complete;
-}
-
-Status bind(Vm& vm, const Builtin& builtin, Values arguments, const Tuple* names, Value* bound) {
+[[gnu::noinline]] Status bind(Vm& vm, const Builtin& builtin, Values arguments, const Tuple* names,
+                              Value* bound) {
   std::span<Builtin::Parameter> parameters = builtin.parameters.span();
   size_t count = arguments.size() - (names != nullptr ? names->size : 0);
   size_t taken = std::min<size_t>(count, builtin.positional);
@@ -146,13 +135,19 @@ Status bind(Vm& vm, const Builtin& builtin, Values arguments, const Tuple* names
 Outcome call_builtin(Vm& vm, const Builtin& builtin, Values arguments, const Tuple* names) {
   BoundArguments storage;
   Value* bound = storage.data();
-  Values named = arguments.first(std::min<size_t>(arguments.size(), builtin.positional));
-  bool has_surplus = named.size() != arguments.size();
-  if (names != nullptr || (has_surplus && !builtin.has_star_args) ||
-      !bind_in_order(builtin, named, bound)) {
+  size_t named = std::min<size_t>(arguments.size(), builtin.positional);
+  bool has_surplus = named != arguments.size();
+  // The usual call has no keywords, and only defaults to fill in.
+  bool is_usual = names == nullptr && (!has_surplus || builtin.has_star_args);
+  const Builtin::Parameter* parameters = builtin.parameters.data();
+  for (size_t i = 0, count = builtin.parameters.size(); is_usual && i < count; ++i) {
+    bound[i] = i < named ? arguments[i] : parameters[i].fallback;
+    is_usual = !bound[i].is_empty();
+  }
+  if (!is_usual) {
     TRY(bind(vm, builtin, arguments, names, bound));
   } else if (has_surplus) {
-    bound[named.size()] = TRY(Tuple::make(vm, arguments.subspan(named.size())));
+    bound[named] = TRY(Tuple::make(vm, arguments.subspan(named)));
   }
   return call_bound(vm, builtin, bound);
 }
@@ -167,7 +162,7 @@ Failure blame_argument(Vm& vm, size_t position) {
   return {};
 }
 
-Outcome recover_builtin(Vm& vm, const Builtin& builtin, Value* arguments) {
+[[gnu::noinline]] Outcome recover_builtin(Vm& vm, const Builtin& builtin, Value* arguments) {
   if (!vm.wants_guest()) return Failure{};
   Vm::Conversion wanted = std::exchange(vm.conversion_, {});
   Values bound(arguments, builtin.parameters.size());

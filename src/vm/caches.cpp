@@ -183,6 +183,13 @@ Status Machine::load_attribute(uint32_t index, bool for_call) {
     *base++ = Value::missing();
   }
   bool is_described = way != nullptr && way->kind == Site::Kind::Descriptor;
+  const Property* property =
+      is_described ? Value(static_cast<Object*>(way->target)).as<Property>() : nullptr;
+  if (property != nullptr && property->getter.is<Function>()) {
+    base[0] = property->getter;
+    base[1] = object;
+    return call_at(base, 1, nullptr);
+  }
   return settle(is_described ? bind_descriptor(*this, static_cast<Object*>(way->target), object,
                                                type_of(object))
                              : get_attribute(*this, object, name),

@@ -23,6 +23,12 @@ Status Machine::carry_through(Outcome outcome, Value* base, Delivery delivery) {
   for (size_t waiting = 0;;) {
     if (outcome.failed()) return Failure{};
     if (outcome.state() == kEntered) return {};
+    if (outcome.state() == Outcome::State::Suspended && request_.sequels.empty()) {
+      sp_ = base;
+      awaited_ = delivery;
+      waiting_ = attention_ = true;
+      return {};
+    }
     if (!outcome.done()) {
       waiting += request_.sequels.size();
       if (waiting > kMostWaitingSequels)
@@ -72,12 +78,7 @@ Outcome Machine::take_request(Outcome::State state, Value*& base, Delivery& deli
     *base++ = sequel.third;
     delivery = Delivery::Sequel;
   }
-  if (state == Outcome::State::Suspended) {
-    sp_ = base;
-    awaited_ = delivery;
-    waiting_ = attention_ = true;
-    return Outcome(kEntered);
-  }
+  if (state == Outcome::State::Suspended) return Outcome(state);
   if (state == Outcome::State::Resuming) {
     Generator& generator = *values[0].as<Generator>();
     Value value = base[0] = values[1];
@@ -115,7 +116,6 @@ Outcome Machine::begin_call(Value*& base, size_t count, const Tuple* names, Deli
     if (const Builtin* builtin = callee.as<Builtin>()) {
       return call_builtin(*this, *builtin, {base + 1, count}, names);
     }
-    TRY(reserve(base, count + 3));
     Value self = callee;
     if (const Method* method = callee.as<Method>()) {
       callee = method->function;
@@ -139,6 +139,7 @@ Outcome Machine::begin_call(Value*& base, size_t count, const Tuple* names, Deli
       } else if (delivery == Delivery::Push && is_plainly_constructed(*this, *made)) {
         callee = made->slot(*this, Slot::Init);
         self = TRY(Instance::make(*this, *made));
+        TRY(reserve(base, count + 3));
         open_gap(base + 1, count, 1);
         *base++ = self;
         delivery = Delivery::Init;
@@ -146,6 +147,12 @@ Outcome Machine::begin_call(Value*& base, size_t count, const Tuple* names, Deli
         return construct(*this, {base, count + 1}, names);
       }
     }
+    if (const Builtin* builtin = callee.as<Builtin>()) {
+      // A builtin needs no slot for itself, so nothing has to move.
+      base[0] = self;
+      return call_builtin(*this, *builtin, {base, count + 1}, names);
+    }
+    TRY(reserve(base, count + 3));
     open_gap(base + 1, count, 1);
     base[0] = callee;
     base[1] = self;
@@ -180,6 +187,7 @@ Status Machine::push_frame(CodeState& state, Value* locals, Delivery delivery) {
 Status Machine::call_at(Value* base, size_t count, const Tuple* names) {
   Delivery delivery = Delivery::Push;
   Outcome outcome = begin_call(base, count, names, delivery);
+  if (outcome.state() == kEntered) return {};
   return settle(outcome, base, delivery);
 }
 

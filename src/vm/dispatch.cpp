@@ -5,6 +5,17 @@
 #include "vm/machine.h"
 
 namespace cloche {
+namespace {
+
+// Empty where len() must be called.
+CLOCHE_INLINE Value fast_length(Value value) {
+  if (const Str* text = fast::as<Str>(value)) return Value::small_int(text->length);
+  if (const Tuple* tuple = fast::as<Tuple>(value)) return Value::small_int(tuple->size);
+  const List* list = fast::as<List>(value);
+  return list != nullptr ? Value::small_int(static_cast<int64_t>(list->items.size())) : Value();
+}
+
+}  // namespace
 
 // The loop keeps the top frame's registers in locals, and stores them before it calls out.
 #define SAVE() (frame_->ip = ip, sp_ = sp)
@@ -125,12 +136,10 @@ namespace cloche {
   }
 
 // The first half of a fused pair that begins with LoadLocal.
-#define PUSH_LOCAL()                                \
-  if (locals[ARGUMENT()].is_empty()) [[unlikely]] { \
-    word = instruction(Op::LoadLocal, ARGUMENT());  \
-    goto slow;                                      \
-  }                                                 \
-  *sp++ = locals[ARGUMENT()]
+#define PUSH_LOCAL()                                      \
+  if ((*sp = locals[ARGUMENT()]).is_empty()) [[unlikely]] \
+    goto unbound;                                         \
+  ++sp
 
 #define EVERY_OPCODE(X)        \
   CLOCHE_OPCODES(X) X(LoadInt) \
@@ -473,6 +482,14 @@ BuildTuple: {
   *sp++ = tuple;
   NEXT();
 }
+BuildSlice: {
+  auto* slice = static_cast<Slice*>(heap_.allocate(Kind::Slice, sizeof(Slice)));
+  if (slice == nullptr) goto slow;
+  slice->step = *--sp;
+  slice->stop = *--sp;
+  slice->start = std::exchange(sp[-1], slice);
+  NEXT();
+}
 ListAppend: {
   List* list = (sp - 1 - ARGUMENT())->as<List>();
   if (list == nullptr || list->frozen() || list->items.size() == list->items.capacity()) goto slow;
@@ -522,11 +539,21 @@ Call: {
   const Builtin* builtin = fast::as<Builtin>(arguments[-1]);
   if (builtin == nullptr) {
     const Type* type = fast::as<Type>(arguments[-1]);
-    if (type == nullptr || type->constructor == nullptr) goto slow;
+    if (type == nullptr || type->constructor == nullptr) {
+      SAVE();
+      if (!call_at(arguments - 1, count, nullptr).ok()) goto failed;
+      goto safe_point;
+    }
     builtin = type->constructor;
   }
-  SAVE();
   meter_.spend(1);
+  if (builtin->leaf == binder::Thunk<length>::leaf && count == 1) {
+    if (Value size = fast_length(sp[-1]); !size.is_empty()) {
+      (--sp)[-1] = size;
+      NEXT();
+    }
+  }
+  SAVE();
   bool is_bound = count == builtin->positional && count == builtin->parameters.size();
   Outcome outcome = is_bound ? call_bound(*this, *builtin, arguments)
                              : call_builtin(*this, *builtin, {arguments, count}, nullptr);
@@ -544,7 +571,11 @@ Return: {
   } else if (frame->delivery == Delivery::Init && sp[-1].is_none()) {
     sp = locals - 1;
   } else {
-    goto slow;
+    SAVE();
+    meter_.spend(1);
+    --frame_;
+    if (!carry_through(sp[-1], locals - 1, frame->delivery).ok()) goto failed;
+    goto safe_point;
   }
   RETURN_TO(frame - 1);
 }
@@ -555,9 +586,13 @@ Halt:
 
   // --- Everything else ---
 
+unbound:
+  word = instruction(Op::LoadLocal, argument_of(ip[-1]));
+  goto slow;
+
   // clang-format off
 DeleteLocal: MakeCell: DeleteCell: DeleteGlobal: FindName: DeleteAttr: DeleteItem:
-MatrixMultiply: Positive: Invert: BuildList: BuildSet: BuildDict: BuildSlice:
+MatrixMultiply: Positive: Invert: BuildList: BuildSet: BuildDict:
 BuildString: SetAdd: DictAdd: Format: FormatWithSpec: MakeFunction: SetFunctionPart: CallNamed:
 CallMethodNamed: CallSpread: MakeGenerator: GetDelegate: GetAwaitable: Delegate: Raise: Reraise:
 BeginHandling: EndHandling: MatchException:

@@ -1,4 +1,5 @@
 // len(), subscripts and `in`.
+#include "support/search.h"
 #include "vm/internal.h"
 
 namespace cloche {
@@ -90,6 +91,9 @@ Outcome contains(Vm& vm, Value container, Value item) {
   } else if (const AnySet* set = container.as<AnySet>()) {
     Result<bool> found = set->contains(vm, item);
     if (found.ok()) return Value::boolean(found.take());
+  } else if (container.is<Str>() && item.is<Str>()) {
+    size_t at = TRY(find_first(vm.meter(), container.as<Str>()->view(), item.as<Str>()->view()));
+    return Value::boolean(at != kNotFound);
   }
   const Type& type = vm.type_of(container);
   Value method = type.slot(vm, Slot::Contains);

@@ -35,11 +35,14 @@ Tuple* Tuple::empty() { return &empty_tuple; }
 
 Result<Tuple*> Tuple::make(Vm& vm, Values items) {
   Tuple* tuple = TRY(uninitialized_tuple(vm, items.size()));
-  // One item is the commonest case, and the loop would become a call of memmove.
-  if (items.size() == 1) {
-    tuple->items()[0] = items[0];
-  } else {
-    std::ranges::copy(items, tuple->items().begin());
+  // For the few items that most tuples have, a loop would become a call of memmove.
+  Value* to = tuple->items().data();
+  if (items.size() > 3) {
+    std::ranges::copy(items, to);
+  } else if (!items.empty()) {
+    to[0] = items.front();
+    to[items.size() / 2] = items[items.size() / 2];
+    to[items.size() - 1] = items.back();
   }
   return tuple;
 }

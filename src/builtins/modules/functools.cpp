@@ -173,7 +173,8 @@ Result<Value> make_key(Vm& vm, const Cache& self, const Tuple& arguments, const 
 [[gnu::always_inline]] inline Result<HashedKey> hash_arguments(Vm& vm, const Cache& self,
                                                                Value key) {
   if (!key.is<ResolvedKey>()) {
-    Result<int64_t> hashed = hash(vm, key);
+    Result<int64_t> hashed =
+        key.is<Tuple>() ? hash_items(vm, key.as<Tuple>()->items()) : hash(vm, key);
     if (hashed.ok()) return HashedKey{key, hashed.take()};
     if (!vm.wants_guest()) return Failure{};
   }

@@ -119,6 +119,11 @@ class Survey {
   uint64_t text_bytes_ = 0;
 };
 
+// Out of line, so that the check for scalars alone sets up no Survey.
+[[gnu::noinline]] Result<List*> run_survey(Vm& vm, Values roots, const Dict* forms) {
+  return Survey(vm, forms).run(roots);
+}
+
 }  // namespace
 
 Value find_form(Vm& vm, Value value, const Dict* forms) {
@@ -140,7 +145,7 @@ Result<List*> survey(Vm& vm, Values roots, const Dict* forms) {
   bool is_trivial = true;
   for (Value root : roots) is_trivial = is_trivial && !root.is_object() && is_plain(root);
   if (is_trivial) return static_cast<List*>(nullptr);
-  return Survey(vm, forms).run(roots);
+  return run_survey(vm, roots, forms);
 }
 
 }  // namespace cloche
