@@ -4,6 +4,7 @@ import contextlib
 import json
 import os
 import shutil
+import signal
 import subprocess
 import sys
 import tempfile
@@ -131,6 +132,9 @@ class Shell(contextlib.ExitStack):
     def __init__(self, folder):
         super().__init__()
         self.folder = folder
+        # A background job ignores SIGINT, and so would its children, unless it has a handler.
+        if signal.getsignal(signal.SIGINT) == signal.SIG_IGN:
+            signal.signal(signal.SIGINT, lambda *_: None)
         # pytest's folders may have too long a path for a socket.
         self.runtime = Path(tempfile.mkdtemp(prefix="cloche-test-", dir="/tmp"))
         self.callback(shutil.rmtree, self.runtime)
