@@ -244,10 +244,19 @@ Status Sandbox::deliver_calls() {
 }
 
 Status Sandbox::list_call(ToolCall& call) {
-  const Value arguments[] = {call.arguments, call.keywords};
-  if (!call.surveyed) TRY(survey(machine_, arguments, forms_));
-  return new_calls_.push({call.id, call.tool->index, call.tool->name->view(), handle(arguments[0]),
-                          handle(arguments[1]), call.line});
+  if (!call.surveyed) {
+    const Value roots[] = {call.arguments, call.keywords};
+    TRY(survey(machine_, roots, forms_));
+  }
+  // Filled in place, since copying a struct whose fields were just stored stalls the processor.
+  api::Call& listed = *TRY(new_calls_.extend(1));
+  listed.id = call.id;
+  listed.tool = call.tool->index;
+  listed.name = call.tool->name->view();
+  listed.args = handle(Value(call.arguments));
+  listed.keywords = handle(Value(call.keywords));
+  listed.line = call.line;
+  return {};
 }
 
 Progress Sandbox::pause(Progress progress) {

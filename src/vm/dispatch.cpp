@@ -136,9 +136,10 @@ CLOCHE_INLINE Value fast_length(Value value) {
   }
 
 // The first half of a fused pair that begins with LoadLocal.
-#define PUSH_LOCAL()                                      \
-  if ((*sp = locals[ARGUMENT()]).is_empty()) [[unlikely]] \
-    goto unbound;                                         \
+#define PUSH_LOCAL()               \
+  *sp = locals[ARGUMENT()];        \
+  if (sp->is_empty()) [[unlikely]] \
+    goto unbound;                  \
   ++sp
 
 #define EVERY_OPCODE(X)        \

@@ -37,12 +37,18 @@ Result<Tuple*> Tuple::make(Vm& vm, Values items) {
   Tuple* tuple = TRY(uninitialized_tuple(vm, items.size()));
   // For the few items that most tuples have, a loop would become a call of memmove.
   Value* to = tuple->items().data();
-  if (items.size() > 3) {
-    std::ranges::copy(items, to);
-  } else if (!items.empty()) {
-    to[0] = items.front();
-    to[items.size() / 2] = items[items.size() / 2];
-    to[items.size() - 1] = items.back();
+  switch (items.size()) {
+    case 3:
+      to[2] = items[2];
+      [[fallthrough]];
+    case 2:
+      to[1] = items[1];
+      [[fallthrough]];
+    case 1:
+      to[0] = items[0];
+      break;
+    default:
+      std::ranges::copy(items, to);
   }
   return tuple;
 }

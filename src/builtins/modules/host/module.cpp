@@ -10,14 +10,15 @@ namespace cloche {
 
 namespace {
 
-Result<bool> has_plain_arguments(Vm& vm, const ToolCall& call) {
-  if (call.keywords == nullptr) return TRY(survey(vm, call.arguments->items(), nullptr)) == nullptr;
-  const Value roots[] = {call.arguments, call.keywords};
+Result<bool> has_plain_arguments(Vm& vm, const Tuple& arguments, const Dict* keywords) {
+  if (keywords == nullptr) return TRY(survey(vm, arguments.items(), nullptr)) == nullptr;
+  const Value roots[] = {&arguments, keywords};
   return TRY(survey(vm, roots, nullptr)) == nullptr;
 }
 
-Result<ToolCall*> make_call(Vm& vm, const Tool& tool, const Tuple& arguments,
-                            const Dict* keywords) {
+[[gnu::always_inline]] inline Result<ToolCall*> make_call(Vm& vm, const Tool& tool,
+                                                          const Tuple& arguments,
+                                                          const Dict* keywords) {
   ToolCall* call = TRY(vm.make<ToolCall>());
   call->tool = &tool;
   call->arguments = &arguments;
@@ -32,7 +33,9 @@ Outcome tool_call(Vm& vm, const Tool& self, const Tuple& arguments, const Dict* 
   ToolCall* call = TRY(make_call(vm, self, arguments, keywords));
   Exchange* exchange = TRY(Exchange::of(vm));
   if (self.is_async) return vm.defer("_prelude.tools.call_watched"_library, {call});
-  if (!TRY(has_plain_arguments(vm, *call))) return vm.defer("_prelude.tools.call"_library, {call});
+  if (!TRY(has_plain_arguments(vm, arguments, keywords))) {
+    return vm.defer("_prelude.tools.call"_library, {call});
+  }
   call->surveyed = true;
   TRY(exchange->open(vm, *call, nullptr));
   return exchange->result(vm, *call);
