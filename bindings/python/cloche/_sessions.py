@@ -30,7 +30,7 @@ _T = TypeVar("_T")
 _LONGEST_ID = 256
 
 
-def _check_id(id: str) -> None:
+def check_id(id: str) -> None:
     if not isinstance(id, str):
         raise TypeError(f"a session's id must be str, not {type(id).__name__}")
     if not 0 < len(id) <= _LONGEST_ID or not id.isprintable():
@@ -169,7 +169,7 @@ class Sessions:
 
     def interrupt(self, id: str) -> bool:
         """Stops the cell that is running, in any process. Gives whether there is one."""
-        _check_id(id)
+        check_id(id)
         return self._claims.interrupt(id)
 
     async def ainterrupt(self, id: str) -> bool:
@@ -236,7 +236,7 @@ class Sessions:
         self._live.drop()
 
     def _turn(self, id: str) -> Turn:
-        _check_id(id)
+        check_id(id)
         return Turn(Claim(self._claims, id), self._live)
 
     def _cell(
@@ -286,7 +286,7 @@ class Sessions:
 
     def _peek(self, id: str) -> tuple[Saved, str, Lease | None]:
         """The stored session and its version, and the lease if it has calls that came after."""
-        _check_id(id)
+        check_id(id)
         store, codec = self._claims.store, Codec(id, self._claims.key)
         found = store.load(SESSION + id)
         if found is None:

@@ -7,6 +7,7 @@ from typing import Any
 from cloche import Approve, Deny, Limits, SnapshotError
 from cloche._limits import _DEFAULTS
 from cloche._records import Decision
+from cloche._sessions import check_id
 from cloche._values import is_name
 from cloche.stores import BusyError, ConflictError
 
@@ -38,7 +39,6 @@ _STATUSES = {
     "closing": 503,
 }
 _KINDS = {str: "a string", bool: "true or false", dict: "an object", list: "an array"}
-_LONGEST_SESSION_ID = 256
 
 
 class Refusal(Exception):
@@ -102,9 +102,10 @@ def fields(given: object, what: str, required: str | None = None, **kinds: type)
 
 
 def check_session_id(id: str) -> None:
-    if not 0 < len(id) <= _LONGEST_SESSION_ID or not id.isprintable():
-        rule = f"1 to {_LONGEST_SESSION_ID} printable characters"
-        raise Refusal("bad_request", f"a session's id must be {rule}, not {id[:300]!r}")
+    try:
+        check_id(id)
+    except ValueError as error:
+        raise Refusal("bad_request", str(error)) from None
 
 
 def check_cell_id(id: str) -> None:

@@ -194,10 +194,7 @@ class Service:
         text = fields(request.body, "the body", "text", text=str)["text"]
         with _existing(request.id):
             async with self._readers:
-                try:
-                    return {"completions": await self._sessions.acomplete(request.id, text)}
-                except RuntimeError:  # it is paused
-                    return {"completions": []}
+                return {"completions": await self._sessions.acomplete(request.id, text)}
 
     async def _run(self, request: _Request) -> Json:
         kinds = {"id": str, "code": str, "inputs": dict, "limits": dict, "fork": bool}
