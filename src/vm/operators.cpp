@@ -98,6 +98,14 @@ Outcome try_methods(Vm& vm, Progress progress, Value left, Value right) {
     attempts[1].method = left_type.slot(vm, forward);
     if (differ) attempts[2].method = right_type.slot(vm, reflected);
     right_goes_first = right_goes_first && attempts[2].method != left_type.slot(vm, reflected);
+    // A builtin sequence joins or repeats only after the other operand's own method has declined.
+    auto op = static_cast<BinaryOp>(progress.op);
+    if ((op == BinaryOp::Add || op == BinaryOp::Multiply) && right.is<Instance>() &&
+        !left.is<Instance>() && !attempts[2].method.is_empty() &&
+        !attempts[2].method.is<Builtin>() && is_sequence(vm, left)) {
+      std::swap(attempts[0], attempts[2]);
+      right_goes_first = true;
+    }
   }
   if (right_goes_first) std::swap(attempts[1], attempts[2]);
   while (progress.tried < std::size(attempts)) {
