@@ -9,6 +9,8 @@ import subprocess
 import sys
 import time
 import warnings
+from copy import copy as shallow_copy
+from copy import deepcopy
 
 import cloche
 import pytest
@@ -182,6 +184,14 @@ def test_load_keeps_the_ids_and_fork_draws_new_ones():
     assert made.id == f"{nonce}-1" and not any(call.id.startswith(nonce) for call in others)
     session.abandon()
     assert reloaded(session).run("echo()").calls[0].id == f"{nonce}-3"
+
+
+@pytest.mark.parametrize("how", [shallow_copy, deepcopy])
+def test_a_copy_is_a_fork(how):
+    session = paused("ask(1)")
+    twin = how(session)
+    assert twin.pending[0].id != session.pending[0].id
+    assert approve(twin).ok and session.pending
 
 
 def test_on_call_sees_a_pending_call_only_once():

@@ -315,7 +315,8 @@ class Session:
     ) -> _Self:
         """The session that `dump` saved, with the same call ids. Raises SnapshotError.
 
-        Tools are matched by name. `options` are those of `Session`, and none comes from the blob.
+        Tools are matched by name. `options` are those of `Session`. Of them, only a pinned clock
+        and seed come from the blob.
         """
         from cloche._history import read_annex
         from cloche._snapshots import SnapshotError, key_bytes
@@ -362,6 +363,12 @@ class Session:
 
     def __exit__(self, *_: object) -> None:
         self.close()
+
+    def __copy__(self) -> "Session":
+        return self.fork()
+
+    def __deepcopy__(self, memo: object) -> "Session":
+        return self.fork()
 
     def __reduce__(self) -> tuple[Any, ...]:
         from cloche._snapshots import pack_tools, unpickle_session
