@@ -171,7 +171,7 @@ class Sandbox final : public Exchange {
   Status match_tools(std::span<const api::ToolSpec> tools, std::span<const snapshot::Shell> loaded);
   Status list_open_calls();
   void take_up(const Standing& standing);
-  api::SnapshotError explain(const snapshot::Reader& reader);
+  api::SnapshotError explain(snapshot::Reader& reader);
 
   api::Host& host_;
   api::SessionOptions options_;

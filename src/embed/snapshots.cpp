@@ -262,14 +262,15 @@ Status Sandbox::match_tools(std::span<const api::ToolSpec> tools,
   return {};
 }
 
-SnapshotError Sandbox::explain(const snapshot::Reader& reader) {
+SnapshotError Sandbox::explain(snapshot::Reader& reader) {
+  (void)reader.fail("its tools cannot be set up");
   if (Stop stop = machine_.meter().stopped(); stop != Stop::None) {
     report_.describe_stop(stop, limits_, {});
     return {SnapshotError::Kind::Limit,
             "the snapshot could not be loaded: " + std::string(error().message)};
   }
   std::string message = "the snapshot is damaged: ";
-  message += reader.fault().empty() ? "its tools cannot be set up" : reader.fault();
+  message += reader.fault();
   if (!reader.unknown_name().empty()) message += " (" + printable(reader.unknown_name()) + ")";
   return {SnapshotError::Kind::Damaged, std::move(message)};
 }
@@ -277,7 +278,9 @@ SnapshotError Sandbox::explain(const snapshot::Reader& reader) {
 std::optional<SnapshotError> Sandbox::load_graph(std::string_view graph,
                                                  const api::LoadOptions& options) {
   limits_ = options.loading_limits.value_or(options_.limits);
-  machine_.begin(Meter::kUnlimited, limits_.memory);
+  // A heap that had reached twice the limit must fit, with the library's code for its frames.
+  uint64_t margin = limits_.memory / 8 + (64 << 10);
+  machine_.begin(Meter::kUnlimited, std::max(limits_.memory, limits_.memory + margin));
   loading_until_ = host_.monotonic() + nanoseconds(std::min(limits_.time, limits_.wall));
   is_from_bytes_ = true;
   Standing standing{};

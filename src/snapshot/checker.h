@@ -29,9 +29,9 @@ class Checker {
 
   Vm& vm_;
   Reader& reader_;
-  StackDepths depths_{vm_.meter()};  // of all the code
+  StackDepths depths_{reader_.scratch()};  // of all the code
   // For code, where its depths start. For a traceback, which walk came to it first.
-  AddressMap notes_{vm_.meter()};
+  AddressMap notes_{reader_.scratch()};
   uint32_t walks_ = 0;
 };
 

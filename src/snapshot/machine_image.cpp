@@ -68,7 +68,7 @@ Status MachineImage::check(Checker& checker) {
   auto top = static_cast<int64_t>(stack_.size());
   Awaited awaited{top, head_.awaited, Resumer::Send};
   bool waits = head_.is_waiting;
-  AddressMap running(machine_.meter());
+  AddressMap running(reader_.scratch());
   for (size_t index = calls_.size(); index-- > 0;) {
     const Call& call = calls_[index];
     TRY(machine_.charge(8));
@@ -219,6 +219,9 @@ Status MachineImage::install_frames() {
     }
   }
   machine.recursion_limit = limit;
+  for (Blob* copied : {stack_.blob(), calls_.blob()}) {
+    if (copied != nullptr) machine.heap().discard(copied);
+  }
   return {};
 }
 

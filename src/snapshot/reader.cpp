@@ -21,6 +21,7 @@ bool is_held_by_scripts(Value value) {
 }  // namespace
 
 Failure Reader::fail(std::string_view complaint) {
+  if (scratch_.stopped() != Stop::None) (void)vm_.meter().stop(Stop::Memory);
   if (!has_failed()) fault_ = complaint;
   at_ = end_;
   return {};

@@ -30,6 +30,10 @@ class Reader final : public Archive {
   // Those that are more than plain containers.
   std::span<const Shell> to_check() const { return to_check_.span(); }
 
+  // For bookkeeping of a few words for each object. Since the objects count toward the memory limit,
+  // this need not, and so whatever a session can hold can be loaded under the same limit.
+  Meter& scratch() { return scratch_; }
+
   // The first complaint is kept.
   Failure fail(std::string_view complaint);
   bool has_failed() const { return !fault_.empty() || vm_.meter().stopped() != Stop::None; }
@@ -86,13 +90,14 @@ class Reader final : public Archive {
 
   Vm& vm_;
   Purpose purpose_;
+  Meter scratch_;
   const char* at_;
   const char* end_;
-  Vec<Object*, 128> objects_{vm_.meter()};
-  Vec<Shell, 64> shells_{vm_.meter()};  // from `filled_` on, they await their bodies
+  Vec<Object*, 128> objects_{scratch_};
+  Vec<Shell, 64> shells_{scratch_};  // from `filled_` on, they await their bodies
   size_t filled_ = 0;
-  Vec<Shell, 32> to_check_{vm_.meter()};
-  Vec<const TypeSpec*, 16> types_{vm_.meter()};
+  Vec<Shell, 32> to_check_{scratch_};
+  Vec<const TypeSpec*, 16> types_{scratch_};
   std::string_view fault_;
   std::string_view unknown_name_;
 };

@@ -245,13 +245,25 @@ TEST_CASE_FIXTURE(Fixture, "a copy takes no more steps than its original") {
   CHECK(session.advance() == Progress::Finished);
 }
 
-TEST_CASE("a session that a memory stop left full can be loaded and emptied") {
-  const Limits limits{.memory = 2 << 20};
-  Fixture full({.limits = limits});
-  full.begin("rows = []\nwhile True: rows.append([len(rows)])");
-  REQUIRE(full.session.stopped_by() == Stop::Memory);
-  full.reload({.session = {.limits = limits}});
-  CHECK(full.run("del rows\n6 * 7") == "42");
+TEST_CASE("a session that memory stops have left full can be copied and emptied") {
+  const Limits limits{.memory = 1 << 20};
+  for (const char* item : {"[len(rows)]", "1e300 + len(rows)", "'x' * 5000", "lambda: 0", "{len(rows): 0}"}) {
+    INFO(item);
+    Fixture full({.limits = limits});
+    full.run("rows = []");
+    for (int stops = 0; stops < 12; ++stops) {
+      full.begin("while True: rows = [rows, " + std::string(item) + "]");
+      REQUIRE(full.session.stopped_by() == Stop::Memory);
+      if (stops % 4 == 3) full.reload({.session = {.limits = limits}});
+    }
+    std::optional<Session> fork = full.session.fork(full.host);
+    CHECK(full.run("del rows") == "");
+    CHECK(full.run("len([*range(20_000)])") == "20000");
+    REQUIRE(fork);
+    if (fork) full.session = std::move(*fork);
+    CHECK(full.run("del rows") == "");
+    CHECK(full.run("len([*range(20_000)])") == "20000");
+  }
 }
 
 TEST_CASE_FIXTURE(Fixture, "deep data and deep calls need no native stack") {
