@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "builtins/library.h"
+#include "builtins/modules/re/objects.h"
 #include "vm/number.h"
 
 namespace cloche::snapshot {
@@ -88,6 +89,7 @@ void for_each_member(Value owner, const VisitMember& visit) {
   } else if (const Type* type = owner.as<Type>()) {
     visit("<constructor>", type->constructor);
     for_each_entry(type->dict, visit);
+    if (type->spec == nullptr) visit("<base>", type->bases->at(0));
   } else if (const Builtin* builtin = owner.as<Builtin>()) {
     visit("<setter>", builtin->setter);
   } else if (const Instance* instance = owner.as<Instance>()) {
@@ -111,7 +113,9 @@ bool is_root(Value value) {
   return value.is<Module>() || (value.is<Type>() && value.as<Type>()->spec != nullptr);
 }
 
+// A pattern is copied, since a saved match must find the groups that it had.
 bool may_have_name(Value value) {
+  if (value.is<re::Pattern>()) return false;
   if (const Str* text = value.as<Str>()) return text->size > 1;
   return value.is_object() && !value.is<Bytes>() && !value.is<BigInt>() &&
          !value.is<ExceptionState>() && value != Tuple::empty();

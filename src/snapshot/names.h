@@ -19,7 +19,7 @@ const TypeSpec* find_type(std::string_view name);
 // Learns the names of all that this process has built so far.
 void index_library();
 // The name of a frozen object that has been indexed. It is empty for one that is no attribute of
-// anything, and for bytes, big ints and code: those are saved as copies.
+// anything, and for bytes, patterns, big ints and code: those are saved as copies.
 std::string_view name_of(const Object& frozen);
 // Builds the module if need be. Null when the library has no such object.
 Result<Object*> find_named(Vm& vm, std::string_view name);

@@ -101,11 +101,28 @@ constexpr uint32_t kTopBit = 1U << 31;
 
 HashedKey by_identity(const Object& frozen) { return {&frozen, frozen.serial, true}; }
 
+// The library's classes and functions are keys in its own frozen tables and in saved ones, so their
+// numbers must be the same in every release. 0 for an object that has no name to make one from.
+uint32_t serial_from_name(Value object) {
+  auto combine = [](Value module, const Str& name, uint32_t depth) {
+    uint32_t scope = module.is<Str>() ? module.as<Str>()->hash() : 0;
+    return ((scope * 31 + name.hash()) * 31 + depth) | kTopBit;
+  };
+  // A class may have the name of its base.
+  if (const Type* type = object.as<Type>()) {
+    return combine(type->dict->get(*"__module__"_s), *type->qualified_name, type->mro->size);
+  }
+  const Code* code = object.is<Function>() ? object.as<Function>()->code : nullptr;
+  if (code == nullptr || code->qualified_name->view().find('<') != std::string_view::npos) return 0;
+  return combine(code->globals->get(*"__name__"_s), *code->qualified_name, 0);
+}
+
 }  // namespace
 
 uint32_t Vm::serial_of(Object& object) {
   if (former_serials_ != nullptr && object.frozen()) [[unlikely]]
     return former_serial(object);
+  if (object.serial == 0 && host_ == nullptr) object.serial = serial_from_name(&object);
   if (object.serial == 0) {
     object.serial = next_serial_;
     bool is_last = (next_serial_ | kTopBit) == UINT32_MAX;

@@ -85,6 +85,24 @@ std::vector<Value> parts_of(Value object) {
   return parts;
 }
 
+// Whether a key's hash depends on the order in which its module made things.
+bool has_passing_hash(Vm& vm, Value key) {
+  if (const Function* function = key.as<Function>()) {
+    return function->code->qualified_name->view().find('<') != std::string_view::npos;
+  }
+  if (key.is<Instance>()) {
+    return vm.type_of(key).slot(vm, Slot::Hash) == vm.type(CoreType::Object).slot(vm, Slot::Hash);
+  }
+  return std::ranges::any_of(items_of(key), [&](Value item) { return has_passing_hash(vm, item); });
+}
+
+// A loaded session keeps the id() that such a key had, and would not find it in a later library.
+bool has_lasting_keys(Vm& vm, Value table) {
+  auto passes = [&](const auto& entry) { return has_passing_hash(vm, entry.key); };
+  if (const Dict* dict = table.as<Dict>()) return std::ranges::none_of(dict->entries(), passes);
+  return !table.is<AnySet>() || std::ranges::none_of(table.as<AnySet>()->table, passes);
+}
+
 // What has no name is saved as a copy, which will not do for an object that is told by identity.
 bool names_every_identity() {
   Machine vm(builtin_library(), nullptr);
@@ -101,6 +119,10 @@ bool names_every_identity() {
     if (has_identity && snapshot::name_of(*value.object()).empty()) {
       std::cout << "FAILED: a " << vm.type_of(value).name->view() << " inside " << name
                 << " has no name\n";
+      holds = false;
+    }
+    if (!has_lasting_keys(vm, value)) {
+      std::cout << "FAILED: a key inside " << name << " is hashed by a number that may change\n";
       holds = false;
     }
     for (Value part : parts_of(value)) add(name, part);
@@ -167,6 +189,12 @@ bool list_names() {
   std::set<std::string> names;
   auto add = [&](std::string_view name, Value value) {
     names.emplace(name);
+    // A script's subclass saves the whole order.
+    if (const Type* type = value.as<Type>(); type != nullptr && snapshot::name_of(*type) == name) {
+      std::string order = ":<order=" + std::string(type->metatype->name->view());
+      for (Value ancestor : type->mro->items().subspan(1)) order.append(",").append(ancestor.as<Type>()->name->view());
+      names.insert(std::string(name) + order + ">");
+    }
     const Function* function = value.as<Function>();
     if (function == nullptr || std::ranges::count(name, ':') != 2) return;
     for (Instruction word : function->code->instructions) {
