@@ -16,8 +16,8 @@ ROOT = Path(__file__).parents[1]
 FOLDER = ROOT / "tests" / "snapshots"
 BUILD = Path(os.environ.get("CLOCHE", ROOT / "build" / "cloche")).parent
 
-# A row is a kind, a subject and its items. A "names" row is a set that may grow, a "numbers" row
-# may grow only at its end, and a "fields" row may change only in a new format.
+# A row is a kind, a subject and its items. A "names" row is a set that may grow, a "numbers" or
+# "takes" row may grow only at its end, and a "fields" row may change only in a new format.
 Rows = dict[str, list[str]]
 
 # The enums whose values are saved, apart from those that a type with fields() declares itself.
@@ -118,6 +118,10 @@ def rows_of_library() -> Rows:
     listed = subprocess.check_output([BUILD / "tests" / "snapshot_tests", "names"], text=True)
     rows: Rows = {}
     for name in listed.splitlines():
+        name, *parameters = name.split()
+        if parameters:
+            rows[f"takes {name}"] = parameters
+            continue
         owner, _, last = name.rpartition(":")
         if last in INCIDENTAL:
             continue
@@ -148,7 +152,7 @@ def broken_promises(promised: Rows, current: Rows) -> list[str]:
         found = current.get(key, [])
         if key.startswith("names") and (gone := sorted(set(items) - set(found))):
             faults.append(f"{key}: {' '.join(gone)} must stay")
-        elif key.startswith("numbers") and found[: len(items)] != items:
+        elif key.startswith(("numbers", "takes")) and found[: len(items)] != items:
             faults.append(f"{key}: may grow only at its end")
         elif key.startswith("fields") and found != items and is_same_format:
             faults.append(f"{key}: changing them takes a new format")

@@ -76,6 +76,7 @@ void test(std::string_view input) {
   if (loaded.error) return require(is_text(loaded.error->message), "an error's text is not UTF-8");
   std::optional<api::Session> fork = loaded.session->fork(trial.host);
   trial.session = std::move(fork && input.size() % 2 == 1 ? *fork : *loaded.session);
+  trial.session.add_error("Refused");
   finish(trial);
   for (const api::Program* cell : {&original.next_cell, &kProbe}) {
     trial.session.start(*cell);

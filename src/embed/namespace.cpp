@@ -83,7 +83,9 @@ Status Sandbox::add_tool(std::string_view name, api::ToolKind kind) {
 }
 
 Type* Sandbox::find_error(std::string_view name) {
-  if (Value added = find_in(errors_, name); !added.is_empty()) return added.as<Type>();
+  // A snapshot may have put anything there.
+  Type* added = find_in(errors_, name).as<Type>();
+  if (added != nullptr && added->inherits(machine_.type(Exc::BaseException))) return added;
 #define X(exception, base) \
   if (name == #exception) return &machine_.type(Exc::exception);
   CLOCHE_EXCEPTIONS(X)
@@ -95,7 +97,7 @@ Status Sandbox::add_error(std::string_view name, std::string_view base_name) {
   Type* base = find_error(base_name);
   if (base == nullptr) return Failure{};
   if (const Type* known = find_in(errors_, name).as<Type>();
-      known != nullptr && known->bases->at(0) == base)
+      known != nullptr && known->mro->size > 1 && known->mro->at(1) == base)
     return {};
   Str* text = TRY(make_str(name));
   Dict* dict = TRY(Dict::make(machine_));

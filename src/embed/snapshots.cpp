@@ -256,7 +256,12 @@ Status Sandbox::match_tools(std::span<const api::ToolSpec> tools,
   }
   for (const Dict::Entry& entry : numbers) {
     tool_count_ = static_cast<uint32_t>(entry.value.as_small_int());
-    TRY(add_tool(tools[tool_count_].name, tools[tool_count_].kind));
+    const api::ToolSpec& tool = tools[tool_count_];
+    // A variable hides the new tool, as if it had been assigned later.
+    std::string_view first_part = tool.name.substr(0, tool.name.find('.'));
+    Value held = get(first_part);
+    TRY(add_tool(tool.name, tool.kind));
+    if (!held.is_empty()) TRY(globals_->set(machine_, TRY(make_str(first_part)), held));
   }
   tool_count_ = static_cast<uint32_t>(tools.size());
   return {};

@@ -94,6 +94,7 @@ void for_each_member(Value owner, const VisitMember& visit) {
     visit("<setter>", builtin->setter);
   } else if (const Instance* instance = owner.as<Instance>()) {
     visit("<payload>", instance->payload);
+    visit("<class>", &instance->type());
     for_each_attribute(*instance, visit);
   } else if (const Function* function = owner.as<Function>()) {
     for_each_entry(function->dict, visit);

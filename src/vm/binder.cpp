@@ -186,13 +186,19 @@ Outcome retry_builtin(Vm& vm, const Sequel& sequel, Value converted) {
   const Builtin* builtin = sequel.first.as<Builtin>();
   const Tuple* saved = sequel.second.as<Tuple>();
   auto position = static_cast<uint64_t>(sequel.third.as_small_int());
-  if (builtin == nullptr || saved == nullptr || saved->size != builtin->parameters.size() ||
+  if (builtin == nullptr || saved == nullptr || saved->size > builtin->parameters.size() ||
       position >= saved->size) {
     return vm.raise(Exc::SystemError, "a call cannot be repeated");
   }
   BoundArguments arguments;
   for (size_t i = 0; i < saved->size; ++i) {
     arguments.data()[i] = i == position ? converted : saved->items()[i];
+  }
+  // The release that saved this call may have had fewer parameters.
+  for (size_t i = saved->size; i < builtin->parameters.size(); ++i) {
+    arguments.data()[i] = builtin->parameters[i].fallback;
+    if (arguments.data()[i].is_empty())
+      return vm.raise(Exc::SystemError, "a call cannot be repeated");
   }
   return call_bound(vm, *builtin, arguments.data());
 }

@@ -114,8 +114,8 @@ bool names_every_identity() {
     auto [name, value] = pending.back();
     pending.pop_back();
     if (!value.is_object() || !seen.insert(value.object()).second) continue;
-    bool has_identity =
-        value.is<Type>() || value.is<Instance>() || value.is<Builtin>() || value.is<Module>();
+    bool has_identity = value.is<Type>() || (value.is<Instance>() && has_passing_hash(vm, value)) ||
+                        value.is<Builtin>() || value.is<Module>();
     if (has_identity && snapshot::name_of(*value.object()).empty()) {
       std::cout << "FAILED: a " << vm.type_of(value).name->view() << " inside " << name
                 << " has no name\n";
@@ -136,6 +136,7 @@ bool write(const Scenario& scenario) {
   if (scenario.source.starts_with("# Saved between time slices")) host.wish = Host::Poll::Yield;
   api::Session session(host, {.now = 0, .seed = 1});
   for (const api::ToolSpec& tool : kTools) session.add_tool(tool.name, tool.kind);
+  session.add_error("Refused");
   session.start(scenario.source, {.last_value = api::LastValue::Drop});
   while (session.advance() == Progress::Waiting &&
          std::ranges::count(session.calls(), "pause", &api::Call::name) == 0) {
@@ -174,6 +175,7 @@ bool survives_damage(const Scenario& scenario, size_t step) {
                                               {.session = {kLimits}, .tools = kTools});
       ++(loaded.session ? loaded_count : refused_count);
       if (!loaded.session) continue;
+      loaded.session->add_error("Refused");
       finish(host, *loaded.session, scenario);
       loaded.session->dump();
     }
@@ -181,6 +183,23 @@ bool survives_damage(const Scenario& scenario, size_t step) {
   }
   std::cout << ": " << loaded_count << " ran, " << refused_count << " refused\n";
   return loaded_count > 0 && refused_count > 0;
+}
+
+// After a space each: how many arguments a function needs, and its positional parameters.
+std::string parameters_of(Value value) {
+  std::string text;
+  if (const Builtin* builtin = value.as<Builtin>()) {
+    text = " " + std::to_string(builtin->required);
+    for (const Builtin::Parameter& each : builtin->parameters)
+      text.append(" ").append(each.name->view());
+  } else if (const Function* function = value.as<Function>()) {
+    uint32_t count = function->code->shape.positional;
+    text = " " +
+           std::to_string(count - (function->defaults != nullptr ? function->defaults->size : 0));
+    for (const Str* name : function->code->local_names.span().first(count))
+      text.append(" ").append(name->view());
+  }
+  return text;
 }
 
 // The attributes that a method stores are the fields of its class's instances.
@@ -192,7 +211,8 @@ bool list_names() {
     // A script's subclass saves the whole order.
     if (const Type* type = value.as<Type>(); type != nullptr && snapshot::name_of(*type) == name) {
       std::string order = ":<order=" + std::string(type->metatype->name->view());
-      for (Value ancestor : type->mro->items().subspan(1)) order.append(",").append(ancestor.as<Type>()->name->view());
+      for (Value ancestor : type->mro->items().subspan(1))
+        order.append(",").append(ancestor.as<Type>()->name->view());
       names.insert(std::string(name) + order + ">");
     }
     const Function* function = value.as<Function>();
@@ -204,7 +224,15 @@ bool list_names() {
                    std::string(function->code->site_names[argument_of(word)]->view()));
     }
   };
-  if (!snapshot::for_each_name(vm, add).ok()) return false;
+  std::vector<std::pair<std::string, Value>> all;
+  auto collect = [&](std::string_view name, Value value) { all.emplace_back(name, value); };
+  if (!snapshot::for_each_name(vm, collect).ok()) return false;
+  for (const auto& [name, value] : all) {
+    add(name, value);
+    std::string parameters = parameters_of(value);
+    if (!parameters.empty() && snapshot::name_of(*value.object()) == name)
+      names.insert(name + parameters);
+  }
   for (const std::string& name : names) std::cout << name << "\n";
   return true;
 }

@@ -136,7 +136,7 @@ TEST_CASE_FIXTURE(Fixture, "tools are matched by name") {
   REQUIRE(session.add_error("Refused"));
   REQUIRE(begin("connect = 5\nalias = later\nerror = Refused\npause(1)") == Progress::Waiting);
   CHECK(is_refused(session.dump().bytes, Kind::MissingTool, "pause()", {}));
-  const ToolSpec tools[] = {{"crm.find"}, {"pause"}, {"connect"}};
+  const ToolSpec tools[] = {{"crm.find"}, {"pause"}, {"connect"}, {"error"}};
   reload({.tools = tools});
   REQUIRE(session.add_error("Refused"));
   CHECK(finish(session) == "1");
@@ -247,22 +247,30 @@ TEST_CASE_FIXTURE(Fixture, "a copy takes no more steps than its original") {
 
 TEST_CASE("a session that memory stops have left full can be copied and emptied") {
   const Limits limits{.memory = 1 << 20};
-  for (const char* item : {"[len(rows)]", "1e300 + len(rows)", "'x' * 5000", "lambda: 0", "{len(rows): 0}"}) {
-    INFO(item);
+  for (const char* item :
+       {"[len(rows)]", "1e300 + len(rows)", "'x' * 5000", "lambda: 0", "{len(rows): 0}"}) {
+    INFO(std::string(item));
     Fixture full({.limits = limits});
     full.run("rows = []");
-    for (int stops = 0; stops < 12; ++stops) {
-      full.begin("while True: rows = [rows, " + std::string(item) + "]");
-      REQUIRE(full.session.stopped_by() == Stop::Memory);
-      if (stops % 4 == 3) full.reload({.session = {.limits = limits}});
-    }
+    auto fill = [&](int stops) {
+      for (; stops > 0; --stops) {
+        full.begin("while True: rows = [rows, " + std::string(item) + "]");
+        REQUIRE(full.session.stopped_by() == Stop::Memory);
+      }
+    };
+    fill(3);
     std::optional<Session> fork = full.session.fork(full.host);
-    CHECK(full.run("del rows") == "");
-    CHECK(full.run("len([*range(20_000)])") == "20000");
     REQUIRE(fork);
-    if (fork) full.session = std::move(*fork);
-    CHECK(full.run("del rows") == "");
-    CHECK(full.run("len([*range(20_000)])") == "20000");
+    full.reload({.session = {.limits = limits}});
+    for (int copy = 0; fork && copy < 2; ++copy) {
+      CHECK(full.run("del rows") == "");
+      CHECK(full.run("rows = []\nlen([*range(20_000)])") == "20000");
+      std::swap(full.session, *fork);
+    }
+    // These take the heap to twice the limit.
+    fill(12);
+    CHECK(full.session.fork(full.host));
+    full.reload({.session = {.limits = limits}});
   }
 }
 
@@ -307,6 +315,23 @@ TEST_CASE_FIXTURE(Fixture, "a name that the library lacks is reported") {
   std::string bytes = session.dump().bytes;
   bytes.replace(bytes.find("json:loads"), 10, "json:leads");
   CHECK(is_refused(with_right_checksum(bytes), Kind::Damaged, "json:leads"));
+}
+
+TEST_CASE_FIXTURE(Fixture, "an error class of the host may have been replaced by any object") {
+  REQUIRE(session.add_error("Refused"));
+  run("kept = object");
+  std::string graph = cloche::stored::graph_of(session.dump().bytes);
+  size_t loaded_count = 0;
+  for (char& byte : graph) {
+    char original = byte;
+    for (int reference = 0; reference < 128; reference += 4) {
+      byte = static_cast<char>(reference);
+      Loaded loaded = Session::load(host, cloche::snapshot::seal({.graph = graph}, {}));
+      if (loaded.session && loaded.session->add_error("Refused")) ++loaded_count;
+    }
+    byte = original;
+  }
+  CHECK(loaded_count > 0);
 }
 
 TEST_CASE_FIXTURE(Fixture, "every stage of a cell can be saved") {
