@@ -164,13 +164,16 @@ Result<bool> same_entries(Vm& vm, const Dict& left, const Dict& right) {
 // Whether `value` can only be equal to a value of its own type, among such values.
 bool is_simple(Value value) { return value.is_small_int() || value.is_none() || value.is<Str>(); }
 
-// The method that is sure to answer an operator between these two, if they are plain numbers.
-const Builtin* arithmetic_method(Vm& vm, BinaryOp op, Value left, Value right) {
-  Slot forward = offset(Slot::Add, 3 * static_cast<size_t>(op));
-  bool is_whole = is_int(right) || right.is_bool();
-  if (is_int(left) && is_whole) return vm.type(CoreType::Int).slot(vm, forward).as<Builtin>();
-  if (!is_float(left) || (!is_whole && !is_float(right))) return nullptr;
-  return vm.type(CoreType::Float).slot(vm, forward).as<Builtin>();
+// `left` is a plain int or float, whose own method is sure to answer if `right` is no wider.
+[[gnu::noinline]] Outcome arithmetic(Vm& vm, BinaryOp op, Value left, Value right, bool in_place) {
+  bool is_real = is_float(left);
+  if (is_int(right) || right.is_bool() || (is_real && is_float(right))) {
+    const Type& type = vm.type(is_real ? CoreType::Float : CoreType::Int);
+    Value method = type.slot(vm, offset(Slot::Add, 3 * static_cast<size_t>(op)));
+    Value arguments[] = {left, right, Value::none()};  // the last is the modulus of __pow__
+    if (method.is<Builtin>()) return call_bound(vm, *method.as<Builtin>(), arguments);
+  }
+  return try_methods(vm, {false, in_place, static_cast<uint8_t>(op), 0}, left, right);
 }
 
 }  // namespace
@@ -184,10 +187,7 @@ Outcome binary(Vm& vm, BinaryOp op, Value left, Value right, bool in_place) {
   if (op == BinaryOp::Add && left.is<Str>() && right.is<Str>()) {
     return Str::concat(vm, *left.as<Str>(), *right.as<Str>());
   }
-  if (const Builtin* method = arithmetic_method(vm, op, left, right)) {
-    Value arguments[] = {left, right, Value::none()};  // the last is the modulus of __pow__
-    return call_bound(vm, *method, arguments);
-  }
+  if (is_int(left) || is_float(left)) return arithmetic(vm, op, left, right, in_place);
   return try_methods(vm, {false, in_place, static_cast<uint8_t>(op), 0}, left, right);
 }
 
