@@ -30,8 +30,8 @@ class Reader final : public Archive {
   // Those that are more than plain containers.
   std::span<const Shell> to_check() const { return to_check_.span(); }
 
-  // For bookkeeping of a few words for each object. Since the objects count toward the memory limit,
-  // this need not, and so whatever a session can hold can be loaded under the same limit.
+  // For bookkeeping of a few words for each object. Since the objects count toward the memory
+  // limit, this need not, and so whatever a session can hold can be loaded under the same limit.
   Meter& scratch() { return scratch_; }
 
   // The first complaint is kept.

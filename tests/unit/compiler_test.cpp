@@ -124,6 +124,7 @@ TEST_CASE("long chains compile, on a small operand stack") {
     CHECK(compiled(source).starts_with("<module>: locals 0, stack 2\n"));
   }
   CHECK(compiled("[" + repeated("a,", kLength) + "]").starts_with("<module>: locals 0, stack 256"));
+  CHECK(compiled(repeated("@a\n", 20000) + "def f(): pass").starts_with("<module>: locals 0"));
 }
 
 TEST_CASE("deep nesting is a syntax error") {
@@ -132,7 +133,6 @@ TEST_CASE("deep nesting is a syntax error") {
   CHECK(has(compiled(repeated("(", 5000)), "too many nested parentheses"));
   CHECK(has(compiled(repeated("f'{", 5000)), "too many nested parentheses"));
   CHECK(has(compiled("[a " + repeated("for a in a ", 5000) + "]"), "nested too deeply"));
-  CHECK(has(compiled(repeated("@a\n", 100000) + "def f(): pass"), "nested too deeply"));
 }
 
 TEST_CASE("copies of finally blocks are bounded") {
