@@ -105,7 +105,7 @@ def test_the_language_tests_pass_inside_the_filter():
     assert programs
     for expected in programs:
         source = expected.with_suffix(".py").read_bytes()
-        result = cloche.run(source, isolation="process", limits=cloche.Limits(time=300))
+        result = cloche.run(source, isolation="process", limits=cloche.Limits(time=300), now=1.8e9)
         assert (result.stopped_by, result.stdout) == (None, expected.read_text("utf-8")), expected
 
 

@@ -59,8 +59,10 @@ std::string first_difference(const std::string& expected, const std::string& pri
 // Empty when the program passes.
 std::string fault_of(const fs::path& program) {
   constexpr double kSecondsUnderSanitizers = 280;
+  // A pinned clock moves only by sleeping, so a program's timeouts do not race a slow machine.
+  constexpr int64_t kNow = 1'800'000'000'000'000'000;
   RecordingHost host;
-  api::SessionOptions options{.limits = {.time = kSecondsUnderSanitizers}};
+  api::SessionOptions options{.limits = {.time = kSecondsUnderSanitizers}, .now = kNow};
   api::Session session(host, options);
   session.start(read(program),
                 {.filename = program.filename().native(), .last_value = api::LastValue::Drop});

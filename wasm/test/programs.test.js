@@ -18,7 +18,7 @@ function programsIn(name) {
 
 for (const { file, read } of programsIn("language")) {
   test(`language/${file}`, async () => {
-    const result = await run(read(".py"), { limits: { time: 280 } });
+    const result = await run(read(".py"), { limits: { time: 280 }, now: new Date(1.8e12) });
     assert.ok(result.ok, result.error?.traceback ?? result.text);
     assert.equal(result.stdout, read(".out"));
   });
