@@ -33,6 +33,7 @@ class Fuzzer:
     name: str
     program: Path
     folder: Path
+    variation_count: int
 
     def command(self, *flags: str) -> list[str]:
         """Also writes the seeds and the dictionary afresh."""
@@ -40,7 +41,7 @@ class Fuzzer:
         shutil.rmtree(self.folder / "seeds", ignore_errors=True)
         for part in "seeds", "corpus", "findings":
             (self.folder / part).mkdir(parents=True, exist_ok=True)
-        for number, seed in enumerate(inputs):
+        for number, seed in enumerate([*inputs, *seeds.variations(inputs, self.variation_count)]):
             (self.folder / "seeds" / str(number)).write_bytes(seed)
         (self.folder / "dictionary").write_text(seeds.dictionary(inputs))
         return [
@@ -131,7 +132,7 @@ def parse_arguments() -> argparse.Namespace:
     )
     add("--programs", type=Path, help="a folder of built fuzzers to use, in place of building them")
     mode = parser.add_mutually_exclusive_group()
-    mode.add_argument("--inputs", type=int, help="run this many, from a fixed random seed")
+    mode.add_argument("--inputs", type=int, help="run the seeds and this many fixed variations")
     mode.add_argument("--replay", type=Path, metavar="FILE", help="run this one input")
     mode.add_argument("--coverage", action="store_true", help="report the lines that corpora reach")
     options = parser.parse_args()
@@ -154,8 +155,9 @@ def main() -> int:
         if status := subprocess.call([*build, *(f"fuzz_{name}" for name in names)]):
             return status
         programs = ROOT / f"build-{kind}" / "fuzz"
+    folder = options.folder.resolve()
     fuzzers = [
-        Fuzzer(name, programs.resolve() / f"fuzz_{name}", options.folder.resolve() / name)
+        Fuzzer(name, programs.resolve() / f"fuzz_{name}", folder / name, options.inputs or 0)
         for name in names
     ]
     if options.replay:
@@ -168,7 +170,7 @@ def main() -> int:
     # Preferring quick inputs finds more, but makes a run depend on the machine.
     seconds, flags = options.seconds, ["-entropic_scale_per_exec_time=1"]
     if options.inputs is not None:
-        seconds, flags = math.inf, ["-seed=1", "-reload=0", f"-runs={options.inputs}"]
+        seconds, flags = math.inf, ["-runs=0"]
     verdicts = [fuzzer.search(seconds, flags) for fuzzer in fuzzers]
     return int(not all(verdicts))
 

@@ -1,6 +1,7 @@
 """Makes a target's first inputs, and a dictionary of words, from the project's tests."""
 
 import ast
+import random
 import re
 import warnings
 from collections.abc import Iterator
@@ -61,6 +62,26 @@ def seeds_for(target: Path) -> list[bytes]:
         raise SystemExit(f"{target} needs a comment '// Seeds: KIND', with one of {[*KINDS]}")
     seeds = KINDS[comment[1]](*comment[2].split())
     return sorted({seed for seed in seeds if len(seed) <= LONGEST_INPUT})
+
+
+def variations(seeds: list[bytes], count: int) -> Iterator[bytes]:
+    """The same mutations on every machine. libFuzzer's own depend on addresses, whatever its seed."""
+    chance = random.Random(1)
+
+    def cuts(data: bytes) -> tuple[int, int]:
+        start = chance.randint(0, len(data))
+        return start, start + chance.choice([0, 1, 2, 4, 16])
+
+    for _ in range(count):
+        data = chance.choice(seeds)
+        for _ in range(chance.randint(1, 3)):
+            other = chance.choice(seeds)
+            piece = chance.choice(
+                [other[slice(*cuts(other))], chance.randbytes(chance.choice([1, 1, 4, 32]))]
+            )
+            start, end = cuts(data)
+            data = data[:start] + piece + data[end:]
+        yield data[:LONGEST_INPUT]
 
 
 def dictionary(seeds: list[bytes]) -> str:
