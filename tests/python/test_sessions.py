@@ -227,8 +227,7 @@ def test_filling_the_memory_again_and_again_leaves_a_session_that_loads(host):
     for n in range(10):
         result = sessions.run("a", f"b{n} = []\nwhile True: b{n}.append(str(len(b{n})) * 99)")
         assert result.stopped_by == "memory"
-    assert "too large to be loaded" in result.text
-    assert sessions.run("a", "del b0\nx").value == 1
+    assert sessions.run("a", "del b0\nx, len(b9) > 0").value == (1, True)
 
 
 @pytest.mark.parametrize("end", ["1", "pay(500)", "escape()"])
@@ -239,6 +238,7 @@ def test_what_only_a_cells_own_limit_had_room_for_is_not_saved(host, paid, end):
         code = f"x = 'a' * 5_000_000\npay(5)\n{end}"
         result = sessions.run("a", code, limits=Limits(memory="32MB"))
         assert (result.stopped_by, result.value, result.pending) == ("memory", None, [])
+        assert "too large to be loaded" in result.text
         assert "do not repeat: pay(amount=5) at line 2." in result.text
     assert sessions.run("a", "x").value == host(limits=small).run("a", "x").value == 1
     assert paid == [5]
