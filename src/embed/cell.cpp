@@ -329,8 +329,12 @@ Progress Sandbox::end(Progress progress) {
   clocks_stopped_at_.reset();
   new_calls_.clear();
   abandon_calls();
+  // In a heap that was over the limit, what this cell dropped may be all the room there is.
+  bool was_full = stopped_by_ == Stop::None && machine_.heap().live() > options_.limits.memory;
   // Too much live data is for the next cell to meet.
-  if (stopped_by_ == Stop::Memory || machine_.heap().wants_collection()) (void)machine_.collect();
+  if (was_full || stopped_by_ == Stop::Memory || machine_.heap().wants_collection()) {
+    (void)machine_.collect();
+  }
   machine_.begin(Meter::kUnlimited, options_.limits.memory);
   return progress_ = progress;
 }

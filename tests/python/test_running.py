@@ -179,6 +179,15 @@ def test_a_session_in_a_cycle_is_freed():
     assert watched() is None
 
 
+def test_what_a_cell_frees_in_a_full_heap_is_there_for_the_next():
+    session = cloche.Session(limits=cloche.Limits(memory="1MB"))
+    session.run("rows = []")
+    for _ in range(12):
+        assert session.run("while True: rows = [rows, 'x' * 5000]").stopped_by == "memory"
+    assert session.run("del rows", limits=cloche.Limits(memory="8MB")).ok
+    assert session.run("len([*range(20000)])").value == 20000
+
+
 def test_other_threads_run_while_a_cell_does():
     began = threading.Event()
     session = cloche.Session({"begin": lambda: began.set()}, limits=cloche.Limits(time=60))
