@@ -272,9 +272,22 @@ def test_a_script_that_fills_its_memory_leaves_the_thread_usable(shop, run, item
     assert replies(state)[1].text.startswith("Stopped") and last(state) == "1"
 
 
-def test_a_session_that_could_not_be_loaded_again_is_not_stored(shop):
+def test_a_session_that_memory_stops_have_filled_is_kept(shop):
     hoards = [f"b{n} = []\nwhile True: b{n}.append(str(len(b{n})) * 99)" for n in range(10)]
-    agent = make_agent(shop, "x = 1", *hoards, "x", limits=cloche.Limits(memory="1MB"))
+    agent = make_agent(shop, *hoards, "len(b9) > 0", limits=cloche.Limits(memory="1MB"))
+    assert last(agent.invoke(GO, {"configurable": {"thread_id": "one"}})) == "True"
+
+
+def test_a_session_that_could_not_be_loaded_again_is_not_stored(shop, monkeypatch):
+    load = cloche.Session.load
+
+    def load_only_small(blob, **options):
+        if len(blob) > 50_000:
+            raise cloche.SnapshotError("loading passed the time limit")
+        return load(blob, **options)
+
+    monkeypatch.setattr(cloche.Session, "load", load_only_small)
+    agent = make_agent(shop, "x = 1", "x = 'a' * 60_000", "x")
     state = agent.invoke(GO, {"configurable": {"thread_id": "one"}})
     assert "as they were before this script" in replies(state)[-2].text
     assert last(state) == "1"
