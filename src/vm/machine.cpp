@@ -130,7 +130,7 @@ Status Machine::collect() {
 Result<bool> Machine::attend() {
   if (heap_.wants_collection() || collect_always_) TRY(collect());
   TRY(charge(0));
-  if (pause_countdown_ != 0 && --pause_countdown_ == 0) pause_requested_ = true;
+  if (pause_countdown_ != 0) pause_requested_ |= --pause_countdown_ == 0;
   attention_ = collect_always_ || pause_countdown_ != 0;
   return waiting_ || std::exchange(pause_requested_, false);
 }

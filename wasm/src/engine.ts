@@ -2,7 +2,7 @@
 
 import { checkKeys } from "./checks.js";
 import { Unicode } from "./unicode.js";
-import { compile, reader, type Source } from "./platform.js";
+import { compile, nextTurn, reader, type Source } from "./platform.js";
 import { decodeText } from "./text.js";
 import { Zones } from "./zones.js";
 
@@ -216,6 +216,9 @@ export class Engine {
         fd_write: refuse,
       },
     });
+    // An idle Node goes on from here inside a wait for all of V8's background jobs. If the engine ran
+    // now, its first yield would last until its hot functions had been optimised.
+    await nextTurn();
     this.#api = exports as unknown as Api;
     this.#api._initialize();
     return this;
