@@ -226,7 +226,10 @@ void Sandbox::take_up(const Standing& standing) {
   if (stage_ == Stage::Report)
     machine_.begin(std::max(limits_.steps, kStepsToReport), limits_.memory);
   machine_.meter().spend(standing.steps);
-  if (stage_ != Stage::Loaded) paused_at_ = now;
+  if (stage_ != Stage::Loaded) {
+    paused_at_ = now;
+    machine_.meter().close_reserve();
+  }
   usage_ = {.steps = standing.steps_before_report, .peak_memory = standing.peak_memory};
   record_usage();
 }

@@ -8,11 +8,12 @@ namespace cloche {
 void Meter::start(uint64_t step_limit, uint64_t memory_limit) {
   step_limit_ = step_limit;
   memory_limit_ = memory_limit;
-  ceiling_ = kUnlimited;
+  ceiling_ = script_ceiling_ = kUnlimited;
   if (memory_limit < kUnlimited / 2) {
     // The last sixteenth is only for a run that starts with memory full, so that it can free some.
     uint64_t reserve = memory_limit / 16;
     ceiling_ = 2 * memory_limit - (held_ + 2 * reserve > 2 * memory_limit ? 0 : reserve);
+    script_ceiling_ = 2 * memory_limit - reserve / 2;
   }
   steps_before_ = 0;
   peak_ = held_;

@@ -62,6 +62,11 @@ class Meter {
   // garbage included, may not pass twice the limit.
   Status admit(uint64_t bytes);
   void release(uint64_t bytes) { held_ -= bytes; }
+  // The very last of the memory is for loading a script. Whatever scripts keep, `del` can then
+  // load.
+  void close_reserve() { ceiling_ = ceiling_ < script_ceiling_ ? ceiling_ : script_ceiling_; }
+  // How much more there is for scripts, at best.
+  uint64_t room() const { return held_ < script_ceiling_ ? script_ceiling_ - held_ : 0; }
   // admit() and malloc together, and their undoing. `bytes` is the block's size. Making a very
   // large block polls, so it may fail with any stop.
   Result<void*> allocate(size_t bytes);
@@ -99,6 +104,7 @@ class Meter {
   uint64_t step_limit_ = kUnlimited;
   uint64_t memory_limit_ = kUnlimited;
   uint64_t ceiling_ = kUnlimited;
+  uint64_t script_ceiling_ = kUnlimited;
   uint64_t held_ = 0;
   uint64_t peak_ = 0;
   bool* alarm_ = nullptr;

@@ -87,8 +87,9 @@ void Heap::count(size_t bytes) {
 Heap::Chunk* Heap::new_chunk(uint8_t size_class) {
   uint8_t& made = chunks_made_[size_class];
   size_t size = size_of(size_class);
-  size_t wanted = testing::one_cell_per_chunk ? size : kFirstChunkBytes << made;
-  size_t cell_count = std::max<size_t>(1, wanted / size);
+  size_t wanted = testing::one_cell_per_chunk ? size : std::max(size, kFirstChunkBytes << made);
+  // A script must not find spare cells in the memory that is reserved for loading it.
+  auto cell_count = static_cast<size_t>(std::clamp<uint64_t>(meter_.room(), size, wanted) / size);
   size_t bytes = sizeof(Chunk) + cell_count * size;
   void* block = region_.data();
   if (bytes <= region_.size()) {
@@ -177,7 +178,7 @@ void Heap::sweep_chunks(bool keep_all) {
   std::ranges::fill(free_, nullptr);
   std::ranges::fill(with_room_, nullptr);
   // Empty chunks that were in use lately will soon be wanted again.
-  uint64_t may_keep = std::min<uint64_t>(allowance_, meter_.memory_limit() / 8);
+  uint64_t may_keep = std::min<uint64_t>({allowance_, meter_.memory_limit() / 8, meter_.room()});
   for (Chunk** link = &chunks_; *link != nullptr;) {
     Chunk* chunk = *link;
     bool was_idle = chunk->free_count == chunk->cell_count;

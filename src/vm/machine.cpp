@@ -21,6 +21,8 @@ Status Machine::start(Value callee, Values arguments) {
   CLOCHE_CHECK(frame_ == frames_);
   Value* base = stack_;
   TRY(reserve(base, 1 + arguments.size()));
+  if (auto* function = callee.as<Function>()) TRY(state_of(*function->code));
+  meter_.close_reserve();
   base[0] = callee;
   sp_ = std::ranges::copy(arguments, base + 1).out;
   entry_[0] = instruction(Op::Call, static_cast<uint32_t>(arguments.size()));
