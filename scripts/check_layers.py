@@ -10,8 +10,8 @@ CHAIN = ["support", "lexer", "parser", "compiler", "vm", "builtins", "snapshot",
 
 def allowed(layer: str) -> set[str]:
     """The folders that the files of `layer` may include from."""
-    if layer == "regex":
-        return {"support", "regex"}
+    if layer in ("regex", "split_unicode"):
+        return {"support", layer}
     if layer == "bindings":
         return {"bindings", "cli", "cloche"}
     if layer not in CHAIN:
@@ -27,6 +27,7 @@ def allowed(layer: str) -> set[str]:
 def faults() -> list[str]:
     layers = {folder.name: folder for folder in (ROOT / "src").iterdir()}
     layers |= {name: ROOT / name for name in ("include", "bindings", "examples", "bench")}
+    layers["wasm"] = ROOT / "wasm" / "native"
     return [
         f"{file.relative_to(ROOT)} may not include from {included}/"
         for layer, folder in layers.items()

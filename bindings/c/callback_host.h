@@ -62,7 +62,7 @@ class CallbackHost final : public FallbackHost {
 
   Poll poll(int64_t monotonic) override {
     if (callbacks.poll == nullptr) return Poll::Continue;
-    cloche_wish wish = callbacks.poll(callbacks.context, monotonic);
+    cloche_poll wish = callbacks.poll(callbacks.context, monotonic);
     if (wish == CLOCHE_CONTINUE) return Poll::Continue;
     return wish == CLOCHE_YIELD ? Poll::Yield : Poll::Interrupt;
   }

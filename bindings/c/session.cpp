@@ -58,6 +58,10 @@ namespace {
 static_assert(CLOCHE_STOPPED == static_cast<int>(api::Progress::Stopped));
 static_assert(CLOCHE_YIELDED == static_cast<int>(api::Progress::Yielded));
 
+// There is one edition so far. With a second, a session must keep its own, and the functions that
+// read or fill a caller's struct must go by it.
+bool is_known(int abi) { return abi == CLOCHE_ABI; }
+
 api::Limits to_limits(const cloche_limits& limits) {
   return {limits.time,       limits.wall,      limits.memory, limits.output,
           limits.tool_calls, limits.recursion, limits.steps};
@@ -106,12 +110,15 @@ struct Plan {
 
 const char* cloche_version(void) { return CLOCHE_VERSION; }
 
-void cloche_default_limits(cloche_limits* limits) {
+bool cloche_default_limits(int abi, cloche_limits* limits) {
+  if (!is_known(abi)) return false;
   auto [time, wall, memory, output, tool_calls, recursion, steps] = api::Limits();
   *limits = {time, wall, memory, output, tool_calls, recursion, steps};
+  return true;
 }
 
-cloche_session* cloche_new(const cloche_options* options) {
+cloche_session* cloche_new(int abi, const cloche_options* options) {
+  if (!is_known(abi)) return nullptr;
   Plan plan(options);
   api::Session& engine = plan.session->engine.emplace(plan.session->host, std::move(plan.options));
   for (const api::ToolSpec& tool : plan.tools) {
@@ -138,9 +145,10 @@ void cloche_start_completion(cloche_session* session, const char* text, size_t s
   session->moving_on();
 }
 
-void cloche_preflight(cloche_session* session, bool everything) {
+void cloche_preflight(cloche_session* session, cloche_preflight_level level) {
   api::Session& engine = *session->engine;
-  engine.refuse(engine.review(everything ? api::Scrutiny::Everything : api::Scrutiny::Imports));
+  bool only_imports = level == CLOCHE_PREFLIGHT_IMPORTS;
+  engine.refuse(engine.review(only_imports ? api::Preflight::Imports : api::Preflight::Names));
 }
 
 cloche_progress cloche_advance(cloche_session* session) {
@@ -266,15 +274,17 @@ const cloche_node* cloche_dump(cloche_session* session, const cloche_text* key,
   return session->give(CLOCHE_BYTES, std::move(dumped.bytes));
 }
 
-cloche_session* cloche_load(const cloche_options* options, const char* snapshot, size_t size,
-                            const cloche_text* key, char* error, size_t error_size) {
+cloche_session* cloche_load(int abi, const cloche_options* options, const char* snapshot,
+                            size_t size, const cloche_text* key, char* error, size_t error_size) {
+  auto refuse = [&](std::string_view reason) {
+    if (error_size > 0) error[reason.copy(error, error_size - 1)] = '\0';
+    return nullptr;
+  };
+  if (!is_known(abi)) return refuse("this libcloche does not know the program's CLOCHE_ABI");
   Plan plan(options);
   api::Loaded loaded = api::Session::load(plan.session->host, {snapshot, size},
                                           {std::move(plan.options), plan.tools, to_view(key)});
-  if (loaded.error) {
-    if (error_size > 0) error[loaded.error->message.copy(error, error_size - 1)] = '\0';
-    return nullptr;
-  }
+  if (loaded.error) return refuse(loaded.error->message);
   plan.session->engine = std::move(loaded.session);
   plan.session->annex = std::move(loaded.annex);
   return plan.session.release();

@@ -33,10 +33,10 @@ static void get_orders(cloche_session* session, const cloche_call* call) {
 int main(void) {
   const cloche_tool tools[] = {{.name = "get_orders"}};
   cloche_limits limits;
-  cloche_default_limits(&limits);
+  cloche_default_limits(CLOCHE_ABI, &limits);
   limits.memory = 64 << 20;
   cloche_session* session =
-      cloche_new(&(cloche_options){.limits = &limits, .tools = tools, .tool_count = 1});
+      cloche_new(CLOCHE_ABI, &(cloche_options){.limits = &limits, .tools = tools, .tool_count = 1});
   if (session == NULL) return 1;
 
   cloche_start(session, kScript, strlen(kScript), NULL, NULL);

@@ -17,9 +17,10 @@ struct Problem {
   std::string hint = {};  // may be empty
 };
 
-enum class Scrutiny : uint8_t {
-  Imports,     // missing modules, and missing names in `from ... import`
-  Everything,  // also unknown names, missing module attributes and wrong tool calls
+// How much Session::review() looks for.
+enum class Preflight : uint8_t {
+  Imports,  // missing modules, and missing names in `from ... import`
+  Names,    // also unknown names, missing module attributes and wrong tool calls
 };
 
 // A call of a tool as it is written, with no `*` or `**` argument.

@@ -38,6 +38,8 @@ class Program {
   friend class Session;
   struct Compiled;
 
+  Program() = default;
+
   std::shared_ptr<const Compiled> compiled_;
 };
 

@@ -153,7 +153,7 @@ class Session {
   std::vector<Problem> check(std::string_view source, CallChecker* checker = nullptr);
   // The same for the cell that was started and not yet advanced, without compiling it again. A
   // syntax error or a stop is left for advance(). Values that were built and not set are lost.
-  std::vector<Problem> review(Scrutiny scrutiny, CallChecker* checker = nullptr);
+  std::vector<Problem> review(Preflight level, CallChecker* checker = nullptr);
   // If there are any `problems`, makes that cell fail with them and run nothing.
   void refuse(std::span<const Problem> problems);
 

@@ -38,16 +38,4 @@ struct Dumped {
   std::optional<SnapshotError> error;  // if so, there are no bytes
 };
 
-struct Opened {
-  std::string_view annex;  // part of the bytes
-  std::optional<SnapshotError> error;
-};
-
-// These two make every check that load() makes before it reads the session itself, which they leave
-// unread. With them, a host can hold the key while a process that it distrusts dumps and loads.
-Opened open_snapshot(std::string_view bytes, std::optional<std::string_view> key = {});
-// The same session under the key and annex of `options`.
-Dumped reseal_snapshot(std::string_view bytes, std::optional<std::string_view> old_key,
-                       const DumpOptions& options);
-
 }  // namespace cloche::api

@@ -17,14 +17,14 @@ api::Problem to_problem(const Tuple& row) {
 
 }  // namespace
 
-std::vector<api::Problem> Sandbox::review(api::Scrutiny scrutiny, api::CallChecker* checker) {
+std::vector<api::Problem> Sandbox::review(api::Preflight level, api::CallChecker* checker) {
   std::vector<api::Problem> problems;
   if (!is_ready_to_run() || is_from_bytes_) return problems;
   Doubts doubts(machine_);
   const Code& code = *top_level_->code;
   bool is_done =
       doubt_imports(machine_, code, doubts).ok() &&
-      (scrutiny == api::Scrutiny::Imports || doubt_uses(*this, code, checker, doubts).ok());
+      (level == api::Preflight::Imports || doubt_uses(*this, code, checker, doubts).ok());
   if (!is_done) exception_ = machine_.raised();
   if (!is_done || doubts.list() == nullptr) return problems;
 
@@ -62,7 +62,7 @@ void Sandbox::refuse(std::span<const api::Problem> problems) {
 
 std::vector<api::Problem> Sandbox::check(std::string_view source, api::CallChecker* checker) {
   start(source, nullptr, {});
-  std::vector<api::Problem> problems = review(api::Scrutiny::Everything, checker);
+  std::vector<api::Problem> problems = review(api::Preflight::Names, checker);
   if (is_ready_to_run()) {
     end(api::Progress::Finished);
     return problems;
@@ -80,8 +80,8 @@ std::vector<Problem> Session::check(std::string_view source, CallChecker* checke
   return sandbox_->check(source, checker);
 }
 
-std::vector<Problem> Session::review(Scrutiny scrutiny, CallChecker* checker) {
-  return sandbox_->review(scrutiny, checker);
+std::vector<Problem> Session::review(Preflight level, CallChecker* checker) {
+  return sandbox_->review(level, checker);
 }
 
 void Session::refuse(std::span<const Problem> problems) { sandbox_->refuse(problems); }

@@ -72,7 +72,7 @@ class Sandbox final : public Exchange {
   // --- review.cpp ---
 
   std::vector<api::Problem> check(std::string_view source, api::CallChecker* checker);
-  std::vector<api::Problem> review(api::Scrutiny scrutiny, api::CallChecker* checker);
+  std::vector<api::Problem> review(api::Preflight level, api::CallChecker* checker);
   void refuse(std::span<const api::Problem> problems);
 
   // --- snapshots.cpp ---

@@ -3,6 +3,7 @@
 #include <set>
 
 #include "builtins/modules/host/survey.h"
+#include "cloche/internal/sealing.h"
 #include "embed/sandbox.h"
 #include "snapshot/envelope.h"
 #include "snapshot/machine_image.h"
@@ -356,6 +357,10 @@ std::optional<Session> Session::fork(Host& host) const {
   return copy;
 }
 
+}  // namespace api
+
+namespace internal {
+
 Opened open_snapshot(std::string_view bytes, std::optional<std::string_view> key) {
   snapshot::Contents contents;
   if (auto refusal = snapshot::unseal(bytes, key, contents))
@@ -363,8 +368,8 @@ Opened open_snapshot(std::string_view bytes, std::optional<std::string_view> key
   return {.annex = contents.annex};
 }
 
-Dumped reseal_snapshot(std::string_view bytes, std::optional<std::string_view> old_key,
-                       const DumpOptions& options) {
+api::Dumped reseal_snapshot(std::string_view bytes, std::optional<std::string_view> old_key,
+                            const api::DumpOptions& options) {
   snapshot::Contents contents;
   if (auto refusal = snapshot::unseal(bytes, old_key, contents))
     return {.error = to_error(std::move(*refusal))};
@@ -372,6 +377,6 @@ Dumped reseal_snapshot(std::string_view bytes, std::optional<std::string_view> o
   return {.bytes = snapshot::seal(contents, options.key)};
 }
 
-}  // namespace api
+}  // namespace internal
 
 }  // namespace cloche

@@ -5,6 +5,7 @@ endif()
 enable_language(C)
 
 add_executable(c_tests main.c)
+target_compile_definitions(c_tests PRIVATE CLOCHE_VERSION="${PROJECT_VERSION}")
 add_executable(c_example ${PROJECT_SOURCE_DIR}/examples/c/main.c)
 
 # The manual's examples, one after another, are a program too.

@@ -159,7 +159,7 @@ static void errors_and_stops_are_reported(cloche_session* session) {
   cloche_get_report(session, &report);
   CHECK(is(report.type, "KeyError") && report.line == 2 && is(report.source_line, "{}['k']"));
   cloche_limits limits;
-  cloche_default_limits(&limits);
+  cloche_default_limits(CLOCHE_ABI, &limits);
   limits.steps = 10000;
   cloche_start(session, "while x: pass", 13, &limits, NULL);
   CHECK(cloche_advance(session) == CLOCHE_STOPPED);
@@ -173,7 +173,14 @@ static void source_can_be_examined(cloche_session* session) {
   const char* source = "echo()\nimport pandas";
   CHECK(is_str(&cloche_check(session, source, strlen(source))[2], "ModuleNotFoundError"));
   cloche_start(session, source, strlen(source), NULL, NULL);
-  cloche_preflight(session, false);
+  cloche_preflight(session, CLOCHE_PREFLIGHT_IMPORTS);
+  CHECK(cloche_advance(session) == CLOCHE_FAILED);
+  source = "echo()\nunknown";
+  cloche_start(session, source, strlen(source), NULL, NULL);
+  cloche_preflight(session, CLOCHE_PREFLIGHT_IMPORTS);
+  CHECK(cloche_advance(session) == CLOCHE_WAITING);
+  cloche_start(session, source, strlen(source), NULL, NULL);
+  cloche_preflight(session, CLOCHE_PREFLIGHT_NAMES);
   CHECK(cloche_advance(session) == CLOCHE_FAILED);
   CHECK(cloche_disassemble(session, "x", 1)->size > 0);
   CHECK(cloche_disassemble(session, "(", 1)->size == 0);
@@ -188,9 +195,11 @@ static void a_waiting_session_is_saved_and_forked(cloche_session* session) {
   const cloche_node* blob = cloche_dump(session, &key, &(cloche_text){"note", 4});
   CHECK(blob->kind == CLOCHE_BYTES);
   char error[8] = "";
-  CHECK(cloche_load(&kOptions, blob->text, blob->size, NULL, error, sizeof error) == NULL);
+  CHECK(cloche_load(CLOCHE_ABI, &kOptions, blob->text, blob->size, NULL, error, sizeof error) ==
+        NULL);
   CHECK(strlen(error) == sizeof error - 1);
-  cloche_session* loaded = cloche_load(&kOptions, blob->text, blob->size, &key, NULL, 0);
+  cloche_session* loaded =
+      cloche_load(CLOCHE_ABI, &kOptions, blob->text, blob->size, &key, NULL, 0);
   CHECK(loaded != NULL && memcmp(cloche_annex(loaded)->text, "note", 4) == 0);
   cloche_session* copies[] = {loaded, cloche_fork(session, NULL)};
   for (size_t i = 0; i < COUNT(copies); ++i) {
@@ -202,9 +211,39 @@ static void a_waiting_session_is_saved_and_forked(cloche_session* session) {
   }
 }
 
+static void a_later_edition_is_refused(cloche_session* session) {
+  cloche_limits limits = {.time = 1};
+  CHECK(!cloche_default_limits(CLOCHE_ABI + 1, &limits) && limits.time == 1);
+  CHECK(cloche_new(CLOCHE_ABI + 1, NULL) == NULL);
+  const cloche_node* blob = cloche_dump(session, NULL, NULL);
+  char error[100] = "";
+  CHECK(!cloche_load(CLOCHE_ABI + 1, NULL, blob->text, blob->size, NULL, error, sizeof error));
+  CHECK(strstr(error, "CLOCHE_ABI") != NULL);
+  CHECK(strcmp(cloche_version(), CLOCHE_VERSION) == 0);
+}
+
+static int64_t read_clock(void* context) { return *(int64_t*)context; }
+
+static void a_pause_counts_toward_no_limit(void) {
+  int64_t clock = 0;
+  cloche_options options = kOptions;
+  options.host = &(cloche_host){.context = &clock, .monotonic = read_clock};
+  cloche_session* session = cloche_new(CLOCHE_ABI, &options);
+  for (int pauses = 0; pauses < 2; ++pauses) {
+    CHECK(run(session, "echo()") == CLOCHE_WAITING);
+    uint64_t id = next_call(session).id;
+    if (pauses) cloche_pause(session);
+    clock += (int64_t)3600 * 1000000000;
+    if (pauses) cloche_resume(session);
+    cloche_reply(session, id, &(cloche_node)INT(1), 1);
+    CHECK(cloche_advance(session) == (pauses ? CLOCHE_FINISHED : CLOCHE_STOPPED));
+  }
+  cloche_free(session);
+}
+
 typedef struct {
   char printed[200];
-  cloche_wish wish;
+  cloche_poll wish;
 } Context;
 
 static void record(void* context, int stream, const char* text, size_t size) {
@@ -212,7 +251,7 @@ static void record(void* context, int stream, const char* text, size_t size) {
   if (stream == 1 && strlen(printed) + size < 200) strncat(printed, text, size);
 }
 
-static cloche_wish wish(void* context, int64_t monotonic) {
+static cloche_poll wish(void* context, int64_t monotonic) {
   (void)monotonic;
   return ((Context*)context)->wish;
 }
@@ -223,7 +262,7 @@ static void the_host_hears_and_steers(void) {
   options.host = &(cloche_host){.context = &context, .print = record, .poll = wish};
   options.modules = (const char* const[]){"time", NULL};
   options.now = &(int64_t){5000000000};
-  cloche_session* session = cloche_new(&options);
+  cloche_session* session = cloche_new(CLOCHE_ABI, &options);
   CHECK(run(session, "import time\nprint(time.time())\nhelp(echo)\nimport re") == CLOCHE_FAILED);
   CHECK(strncmp(context.printed, "5.0\n", 4) == 0 && strstr(context.printed, "Gives it back."));
   context.wish = CLOCHE_YIELD;
@@ -239,12 +278,14 @@ int main(void) {
       malformed_nodes_are_refused, random_nodes_are_taken_or_refused,
       async_calls_come_together,   errors_and_stops_are_reported,
       source_can_be_examined,      a_waiting_session_is_saved_and_forked,
+      a_later_edition_is_refused,
   };
   for (size_t i = 0; i < COUNT(tests); ++i) {
-    cloche_session* session = cloche_new(&kOptions);
+    cloche_session* session = cloche_new(CLOCHE_ABI, &kOptions);
     tests[i](session);
     cloche_free(session);
   }
+  a_pause_counts_toward_no_limit();
   the_host_hears_and_steers();
   return 0;
 }

@@ -40,7 +40,7 @@ struct Checking {
   }
   std::string imports(std::string_view source) {
     session.start(source);
-    return listed(session.review(Scrutiny::Imports));
+    return listed(session.review(Preflight::Imports));
   }
   void run(std::string_view source) {
     session.start(source);
@@ -154,7 +154,7 @@ TEST_CASE_FIXTURE(Checking, "an import is guarded by a handler or a condition") 
 
 TEST_CASE_FIXTURE(Checking, "a refused cell fails before its first tool call") {
   session.start("x = send(1)\nimport jsn\nimport numpy");
-  session.refuse(session.review(Scrutiny::Imports));
+  session.refuse(session.review(Preflight::Imports));
   REQUIRE(session.advance() == Progress::Failed);
   CHECK(session.calls().empty());
   const Error& error = session.error();
@@ -165,7 +165,7 @@ TEST_CASE_FIXTURE(Checking, "a refused cell fails before its first tool call") {
   CHECK(error.hint.find("line 3, ModuleNotFoundError") != error.hint.npos);
 
   session.start("from sys import argv\nsend(1)");
-  session.refuse(session.review(Scrutiny::Everything));
+  session.refuse(session.review(Preflight::Names));
   CHECK(session.advance() == Progress::Waiting);
 }
 
@@ -175,7 +175,7 @@ TEST_CASE("a review holds its values through every collection") {
   cloche::Sandbox::collect_always = false;
   CHECK(checking.check("import sys\ndef f(): sys.arg\nsend()") == "2 AttributeError; 3 TypeError");
   checking.session.start("from sys import argv\nanswer = len(argv) + 41");
-  CHECK(checking.session.review(Scrutiny::Everything).empty());
+  CHECK(checking.session.review(Preflight::Names).empty());
   REQUIRE(checking.session.advance() == Progress::Finished);
   CHECK(checking.session.get("answer").as_int() == 42);
 }

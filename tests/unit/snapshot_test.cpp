@@ -1,11 +1,14 @@
 #include <doctest/doctest.h>
 
 #include "../snapshots/scenario.h"
+#include "cloche/internal/sealing.h"
 #include "support/crc32.h"
 
 namespace {
 
 using namespace cloche::api;
+using cloche::internal::open_snapshot;
+using cloche::internal::reseal_snapshot;
 using cloche::stored::kTools;
 using Kind = SnapshotError::Kind;
 

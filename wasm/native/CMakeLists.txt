@@ -3,12 +3,13 @@ set(CMAKE_EXECUTABLE_SUFFIX .wasm)
 add_compile_options(-fno-exceptions -fno-rtti -Wall -Wextra)
 add_link_options(--no-entry -Wno-version-check -sSTANDALONE_WASM -sFILESYSTEM=0)
 
-add_executable(cloche_unicode unicode.cpp)
+add_executable(cloche_unicode ${PROJECT_SOURCE_DIR}/src/split_unicode/answers.cpp)
 set_target_properties(cloche_unicode PROPERTIES OUTPUT_NAME unicode)
 target_link_libraries(cloche_unicode PRIVATE cloche_support)
 target_link_options(cloche_unicode PRIVATE -sINITIAL_HEAP=0)
 
-add_executable(cloche_wasm host.cpp imported_unicode.cpp no_unicode_groups.cpp)
+add_executable(cloche_wasm host.cpp no_unicode_groups.cpp
+  ${PROJECT_SOURCE_DIR}/src/split_unicode/questions.cpp)
 add_dependencies(cloche_wasm cloche_unicode)
 set_target_properties(cloche_wasm PROPERTIES OUTPUT_NAME cloche)
 target_compile_definitions(cloche_c PUBLIC "CLOCHE_API=__attribute__((used,visibility(\"default\")))")

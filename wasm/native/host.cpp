@@ -6,7 +6,7 @@
 extern "C" {
 
 void IMPORTED(print)(int stream, const char* text, size_t size);
-cloche_wish IMPORTED(poll)();
+cloche_poll IMPORTED(poll)();
 // Milliseconds, as JavaScript has them.
 double IMPORTED(monotonic)();
 double IMPORTED(now)();
@@ -30,6 +30,7 @@ CLOCHE_API const cloche_host* cloche_imported_host() {
 }
 
 #ifdef __wasm32__
+static_assert(CLOCHE_ABI == 1);
 static_assert(sizeof(cloche_node) == 16 && offsetof(cloche_node, integer) == 8);
 static_assert(sizeof(cloche_limits) == 56);
 static_assert(sizeof(cloche_tool) == 12);

@@ -13,12 +13,12 @@ export interface Api {
   malloc(size: number): number;
   free(block: number): void;
   cloche_imported_host(): number;
-  cloche_new(options: number): number;
+  cloche_new(abi: number, options: number): number;
   cloche_free(session: number): void;
   cloche_add_error(session: number, name: number, base: number): number;
   cloche_start(session: number, source: number, size: number, limits: number, file: number): void;
   cloche_start_completion(session: number, text: number, size: number, limits: number): void;
-  cloche_preflight(session: number, everything: number): void;
+  cloche_preflight(session: number, level: number): void;
   cloche_advance(session: number): number;
   cloche_get_progress(session: number): number;
   cloche_interrupt(session: number): void;
@@ -38,7 +38,7 @@ export interface Api {
   cloche_check(session: number, source: number, size: number): number;
   cloche_disassemble(session: number, source: number, size: number): number;
   cloche_dump(session: number, key: number, annex: number): number;
-  cloche_load(...args: [number, number, number, number, number, number]): number;
+  cloche_load(...args: [number, number, number, number, number, number, number]): number;
   cloche_annex(session: number): number;
   cloche_fork(session: number, host: number): number;
 }

@@ -115,4 +115,5 @@ export function checkKey(key: unknown): void {
   if (key !== undefined && typeof key !== "string" && !(key instanceof Uint8Array)) {
     throw new TypeError("key must be a string or a Uint8Array");
   }
+  if (key?.length === 0) throw new RangeError("key is empty: give a secret, or leave it out");
 }

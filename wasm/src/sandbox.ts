@@ -44,6 +44,7 @@ export interface RawCall {
   nodes: Nodes;
 }
 
+const ABI = 1;
 const NULL = 0;
 const LONGEST_REASON = 1024;
 
@@ -161,7 +162,7 @@ export class Sandbox {
   static create(engine: Engine, options: SandboxOptions): Sandbox {
     const session = Scratch.lend(engine, (scratch) => {
       const given = scratch.options(options);
-      return engine.call((api) => api.cloche_new(given));
+      return engine.call((api) => api.cloche_new(ABI, given));
     });
     if (session === NULL) throw new RangeError("the memory limit has no room for the tools");
     return new Sandbox(engine, session).#withErrors(options);
@@ -180,7 +181,7 @@ export class Sandbox {
         ...scratch.text(snapshot),
         scratch.boxed(key),
       ] as const;
-      const session = engine.call((api) => api.cloche_load(...args, reason, LONGEST_REASON));
+      const session = engine.call((api) => api.cloche_load(ABI, ...args, reason, LONGEST_REASON));
       if (session !== NULL) return new Sandbox(engine, session).#withErrors(options);
       const text = engine.bytes(reason, LONGEST_REASON);
       throw new SnapshotError(decodeText(text.subarray(0, text.indexOf(0))));
@@ -216,8 +217,8 @@ export class Sandbox {
     ]);
   }
 
-  preflight(everything: boolean): void {
-    this.#call("cloche_preflight", Number(everything));
+  preflight(level: "imports" | "names"): void {
+    this.#call("cloche_preflight", level === "imports" ? 0 : 1);
   }
 
   advance(): Progress {
@@ -269,7 +270,7 @@ export class Sandbox {
         sourceLine: text(3),
         traceback: text(4),
         hint: text(5),
-        line: count(48),
+        line: view.getUint32(start + 48, true),
         usage: { time: view.getFloat64(start + 56, true), steps: count(64), peakMemory: count(72) },
       };
     });

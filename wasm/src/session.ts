@@ -99,7 +99,7 @@ export class Session {
         sandbox.start(code, limits);
         if (inputs) cell.setInputs(inputs);
         const { preflight } = this.#settings;
-        if (preflight) sandbox.preflight(preflight === "names");
+        if (preflight) sandbox.preflight(preflight);
       });
     });
   }

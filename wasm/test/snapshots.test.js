@@ -138,6 +138,8 @@ test("bytes that cannot be used are a SnapshotError", async () => {
     await assert.rejects(Session.load(given, options), SnapshotError);
   }
   await assert.rejects(Session.load("text"), /must be a Uint8Array/);
+  await assert.rejects(Session.load(bytes, { tools, key: "" }), /key is empty/);
+  await assert.rejects(new Session().dump({ key: new Uint8Array() }), /key is empty/);
   const key = new TextEncoder().encode("secret");
   assert.equal((await Session.load(bytes.buffer, { tools, key })).pending.length, 2);
 });

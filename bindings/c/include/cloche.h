@@ -18,6 +18,12 @@
 extern "C" {
 #endif
 
+// The edition of this header's structs and enums. Pass it wherever a function takes `abi`. A later
+// edition may append fields to any struct but cloche_text and cloche_node, and add values to any
+// enum. A session reads and writes the structs of the edition that it was made for, and gives no
+// later value, so a compiled program works with every later library.
+#define CLOCHE_ABI 1
+
 typedef struct cloche_session cloche_session;
 
 // No NUL ends it.
@@ -90,11 +96,11 @@ typedef struct cloche_limits {
   uint64_t steps;
 } cloche_limits;
 
-typedef enum cloche_wish {
+typedef enum cloche_poll {
   CLOCHE_CONTINUE = 0,
   CLOCHE_YIELD = 1,  // cloche_advance() gives CLOCHE_YIELDED at the next safe point
   CLOCHE_INTERRUPT = 2
-} cloche_wish;
+} cloche_poll;
 
 // Each callback gets `context`, and must not use the session. For one that is null, the session
 // uses the process's streams, clocks and entropy, and /usr/share/zoneinfo.
@@ -103,7 +109,7 @@ typedef struct cloche_host {
   // `stream` is 1 for stdout and 2 for stderr.
   void (*print)(void* context, int stream, const char* text, size_t size);
   // Called about every 100 µs of work, with a reading of `monotonic`.
-  cloche_wish (*poll)(void* context, int64_t monotonic);
+  cloche_poll (*poll)(void* context, int64_t monotonic);
   int64_t (*monotonic)(void* context);  // nanoseconds
   int64_t (*now)(void* context);        // nanoseconds since 1970
   void (*entropy)(void* context, char* bytes, size_t size);
@@ -128,12 +134,14 @@ typedef struct cloche_options {
   const uint64_t* seed;        // pins the entropy
 } cloche_options;
 
-// "0.1.0"
+// The library's release, such as "0.1.0".
 CLOCHE_API const char* cloche_version(void);
-CLOCHE_API void cloche_default_limits(cloche_limits* limits);
+// False, with nothing written, if the library is older than `abi`.
+CLOCHE_API bool cloche_default_limits(int abi, cloche_limits* limits);
 
-// `options` may be null. Gives null if a tool's name is not UTF-8, or the tools pass `memory`.
-CLOCHE_API cloche_session* cloche_new(const cloche_options* options);
+// `options` may be null. Gives null if the library is older than `abi`, a tool's name is not UTF-8,
+// or the tools pass `memory`.
+CLOCHE_API cloche_session* cloche_new(int abi, const cloche_options* options);
 // Does nothing for null.
 CLOCHE_API void cloche_free(cloche_session* session);
 // An exception class for cloche_fail(), which scripts can catch. `base` is builtin or was added.
@@ -149,6 +157,11 @@ typedef enum cloche_progress {
   CLOCHE_YIELDED = 4    // because `poll` asked
 } cloche_progress;
 
+typedef enum cloche_preflight_level {
+  CLOCHE_PREFLIGHT_IMPORTS = 0,  // it imports what is missing
+  CLOCHE_PREFLIGHT_NAMES = 1     // anything that cloche_check() finds
+} cloche_preflight_level;
+
 // Drops any cell under way, and compiles. cloche_advance() reports a fault in the source. Null
 // `limits` are the session's, and a null `filename` is "<cell>".
 CLOCHE_API void cloche_start(cloche_session* session, const char* source, size_t size,
@@ -156,9 +169,8 @@ CLOCHE_API void cloche_start(cloche_session* session, const char* source, size_t
 // Starts a cell whose value lists what the dotted name at the end of `text` may become.
 CLOCHE_API void cloche_start_completion(cloche_session* session, const char* text, size_t size,
                                         const cloche_limits* limits);
-// Makes the cell that was just started fail, with nothing run, if it imports what is missing. With
-// `everything`, also for any other problem that cloche_check() finds.
-CLOCHE_API void cloche_preflight(cloche_session* session, bool everything);
+// Makes the cell that was just started fail, with nothing run, if it has a problem of that level.
+CLOCHE_API void cloche_preflight(cloche_session* session, cloche_preflight_level level);
 // Runs until the host has something to do.
 CLOCHE_API cloche_progress cloche_advance(cloche_session* session);
 // What cloche_advance() last gave. It is CLOCHE_YIELDED for a cell that was only started.
@@ -173,7 +185,7 @@ typedef struct cloche_report {
   cloche_text source_line;
   cloche_text traceback;
   cloche_text hint;
-  uint64_t line;  // 0 when there is none
+  uint32_t line;  // 0 when there is none
   double time;
   uint64_t steps;
   uint64_t peak_memory;
@@ -189,7 +201,7 @@ CLOCHE_API void cloche_get_report(const cloche_session* session, cloche_report* 
 typedef struct cloche_call {
   uint64_t id;                  // counts from 1 through the session
   size_t tool;                  // its place among the options' tools
-  size_t line;                  // of the script
+  uint32_t line;                // of the script
   const cloche_node* args;      // a TUPLE. Null if there is no memory for the nodes
   const cloche_node* keywords;  // a DICT, which follows `args`
 } cloche_call;
@@ -239,7 +251,7 @@ CLOCHE_API const cloche_node* cloche_dump(cloche_session* session, const cloche_
                                           const cloche_text* annex);
 // Tools are matched by name, and cloche_next_call() gives every call that is still open. On failure
 // it gives null, and puts as much of the reason as fits in `error`, with a NUL.
-CLOCHE_API cloche_session* cloche_load(const cloche_options* options, const char* snapshot,
+CLOCHE_API cloche_session* cloche_load(int abi, const cloche_options* options, const char* snapshot,
                                        size_t size, const cloche_text* key, char* error,
                                        size_t error_size);
 // A BYTES of the annex that the session was loaded with.

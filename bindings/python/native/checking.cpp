@@ -77,9 +77,8 @@ nb::list check(Sandbox<Session>& sandbox, nb::handle source, nb::handle judge) {
 
 template <class Session>
 nb::list review(Sandbox<Session>& sandbox, nb::handle judge) {
-  return problems_from<Session>(judge, [&](auto& checker) {
-    return sandbox.session().review(Scrutiny::Everything, &checker);
-  });
+  return problems_from<Session>(
+      judge, [&](auto& checker) { return sandbox.session().review(Preflight::Names, &checker); });
 }
 
 template <class Session>

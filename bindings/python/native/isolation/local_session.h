@@ -49,7 +49,7 @@ class LocalSession : public Session {
   }
 
   bool has(std::string_view name) const { return static_cast<bool>(get(name)); }
-  void refuse_missing_imports() { refuse(review(Scrutiny::Imports)); }
+  void refuse_missing_imports() { refuse(review(Preflight::Imports)); }
   // Brings the usage of a waiting cell up to date.
   void update_usage() {
     pause();

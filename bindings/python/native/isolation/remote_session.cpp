@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "cloche/internal/sealing.h"
+
 namespace cloche::python {
 
 namespace {
@@ -339,8 +341,8 @@ std::vector<Problem> RemoteSession::check(std::string_view source, CallChecker* 
   return problems;
 }
 
-std::vector<Problem> RemoteSession::review(Scrutiny scrutiny, CallChecker* checker) {
-  link_.commands.put(Command::Review, scrutiny);
+std::vector<Problem> RemoteSession::review(Preflight level, CallChecker* checker) {
+  link_.commands.put(Command::Review, level);
   return ask_for_problems(terms_of_cell().seconds, checker);
 }
 
@@ -365,7 +367,7 @@ Dumped RemoteSession::dump(const DumpOptions& options) {
   Dumped dumped = ask_to_dump();
   if (dumped.error) return dumped;
   Unlocked unlocked(host_);
-  Dumped sealed = reseal_snapshot(dumped.bytes, {}, options);
+  Dumped sealed = internal::reseal_snapshot(dumped.bytes, {}, options);
   sealed.dropped = std::move(dumped.dropped);
   return sealed;
 }
@@ -390,9 +392,9 @@ std::optional<SnapshotError> RemoteSession::ask_to_load(std::string_view bytes,
 
 Restored RemoteSession::restore(Host& /*host*/, std::string_view bytes,
                                 const LoadOptions& options) {
-  Opened opened = open_snapshot(bytes, options.key);
+  internal::Opened opened = internal::open_snapshot(bytes, options.key);
   if (opened.error) return {{}, std::move(opened.error)};
-  Dumped bare = reseal_snapshot(bytes, options.key, {});
+  Dumped bare = internal::reseal_snapshot(bytes, options.key, {});
   if (bare.error) return {{}, std::move(bare.error)};
   return {std::string(opened.annex), ask_to_load(bare.bytes, options_.limits, false)};
 }

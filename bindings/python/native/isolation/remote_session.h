@@ -57,7 +57,7 @@ class RemoteSession {
   void interrupt() { link_.interrupted.store(true, std::memory_order_relaxed); }
 
   std::vector<Problem> check(std::string_view source, CallChecker* checker);
-  std::vector<Problem> review(Scrutiny scrutiny, CallChecker* checker);
+  std::vector<Problem> review(Preflight level, CallChecker* checker);
   void refuse(std::span<const Problem> problems) { link_.commands.put(Command::Refuse, problems); }
   void refuse_missing_imports() { link_.commands.put(Command::RefuseMissingImports); }
 

@@ -104,7 +104,7 @@ class Server {
       case Command::Check:
         return answer_with(session_.check(in.bytes(), &relay_));
       case Command::Review:
-        return answer_with(session_.review(in.choice(Scrutiny::Everything), &relay_));
+        return answer_with(session_.review(in.choice(Preflight::Names), &relay_));
       case Command::Dump:
         return dump();
       case Command::Load:

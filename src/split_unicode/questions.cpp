@@ -2,7 +2,7 @@
 #include <string>
 #include <unordered_map>
 
-#include "unicode_exchange.h"
+#include "split_unicode/exchange.h"
 
 extern "C" __attribute__((import_module("cloche"), import_name("ask_unicode"))) bool ask_unicode(
     Exchange* exchange, size_t size);

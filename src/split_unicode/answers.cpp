@@ -2,7 +2,7 @@
 // engine's download, and few scripts use them.
 #include <cstring>
 
-#include "unicode_exchange.h"
+#include "split_unicode/exchange.h"
 
 #define EXPORTED(name) __attribute__((export_name(#name))) name
 
