@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 from cloche._interface import Args, ArgumentError, Keywords
 from cloche._native import WAITING, Sandbox
 from cloche._records import Approve, Call, Decision, Deny, Raise, Return
+from cloche._states import NoSuchCallError
 from cloche._tools import Tool, Tools
 
 if TYPE_CHECKING:
@@ -106,7 +107,7 @@ class Cell:
         ids = {call.id for call in self.pending}
         for key, decision in decisions.items():
             if key not in ids:
-                raise ValueError(f"no pending call has the id {key!r}")
+                raise NoSuchCallError(f"no pending call has the id {key!r}")
             if not isinstance(decision, (Approve, Deny, Return, Raise)):
                 raise TypeError(f"{decision!r} is not Approve(), Deny(), Return() or Raise()")
         for call, request in list(self._held.values()):

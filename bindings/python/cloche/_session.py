@@ -11,6 +11,7 @@ from cloche._limits import Limits, merged_fields
 from cloche._native import WAITING, Sandbox
 from cloche._program import Program
 from cloche._result import Outcome, Result
+from cloche._states import NotPausedError, PausedError
 from cloche._tools import Tools, ToolsLike, to_tools
 from cloche._values import is_name
 
@@ -417,13 +418,13 @@ class Session:
             raise RuntimeError(_CLOSED if self._is_closed else _BUSY)
         if self._cell is not None:
             self._lock.release()
-            raise RuntimeError(_PAUSED)
+            raise PausedError(_PAUSED)
 
     def _acquire_paused(self, decisions: "Mapping[str, Decision]") -> "Cell":
         self._acquire()
         try:
             if self._cell is None:
-                raise RuntimeError("this session is not paused: there is nothing to resume")
+                raise NotPausedError("this session is not paused: there is nothing to resume")
             self._cell.decide(decisions)
             self._cell.intercept = self._intercept
         except BaseException:

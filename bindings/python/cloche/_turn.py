@@ -15,6 +15,7 @@ from cloche._lost import lost, rolled_back, too_large
 from cloche._records import Call
 from cloche._result import Result
 from cloche._session import OnPrint, Session
+from cloche._states import NotPausedError
 from cloche._stored import Saved
 from cloche._tools import Tool
 
@@ -104,7 +105,7 @@ class Turn:
         session = self._take(saved, on_print)
         if resumes and not session.pending:
             self._keep()
-            raise RuntimeError("this session is not paused: there is nothing to resume")
+            raise NotPausedError("this session is not paused: there is nothing to resume")
         self._fallback = saved.snapshot if fork else saved.before_fork
         session._intercept = self._recorded
         self.claim.on_interrupt(session.interrupt)

@@ -20,6 +20,7 @@ from cloche._daemon.reports import (
     stopped_report,
 )
 from cloche._records import Decision
+from cloche._states import NoSuchCallError, NotPausedError, PausedError
 from cloche.stores import ConflictError
 
 _LONGEST_QUEUE = 64
@@ -62,6 +63,10 @@ class _Queue:
 def _check_repeat(id: str, digest: str, earlier: str) -> None:
     if digest != earlier:
         raise Refusal("taken", f"the cell id {id!r} belongs to another request")
+
+
+def _paused(session: str) -> Refusal:
+    return Refusal("paused", f"the session {session!r} is paused, and waits for a decision")
 
 
 def _not_paused(session: str) -> Refusal:
@@ -344,14 +349,15 @@ class Runner:
                 on_print=cell,
                 on_start=on_start,
             )
-        except (RuntimeError, SnapshotError) as error:
+        except PausedError:
+            raise _paused(cell.session) from None
+        except NotPausedError:
+            raise _not_paused(cell.session) from None
+        except SnapshotError:
             # A paused session does not load without the tool that it waits for.
-            lacks_tool = isinstance(job, Run) and "is waiting for a call" in str(error)
-            if lacks_tool or str(error).startswith("this session is paused"):
-                message = f"the session {cell.session!r} is paused, and waits for a decision"
-                raise Refusal("paused", message) from None
-            if str(error).startswith("this session is not paused"):
-                raise _not_paused(cell.session) from None
+            author = await asyncio.to_thread(self._pauses.author, cell.session)
+            if isinstance(job, Run) and author is not None:
+                raise _paused(cell.session) from None
             raise
         finally:
             cell.holds_session = False
@@ -375,9 +381,7 @@ class Runner:
             result = await self._sessions.aresume(
                 cell.session, job.decisions, on_print=cell, on_start=on_resume
             )
-        except ValueError as error:
-            if not str(error).startswith("no pending call"):
-                raise
+        except NoSuchCallError as error:
             raise Refusal("no_call", f"{str(error)[:200]}, only {', '.join(pending)}") from None
         cell.holds_session = False
         author = None if result.pending else earlier
