@@ -13,6 +13,9 @@ from pathlib import Path
 import cloche
 import cloche.mcp
 import uvicorn
+from cloche._ctl.mcp_server import serve_http, serve_stdio
+from cloche._ctl.output import Output
+from cloche._daemon.listeners import tcp_listener
 from mcp import StdioServerParameters
 from mcp.server import MCPServer
 from mcp.server.mcpserver import Context
@@ -70,7 +73,7 @@ def crm():
     return server
 
 
-def host_tools():
+def code_mode():
     print("noise from loading", flush=True)
     refunds = []
 
@@ -92,7 +95,8 @@ def host_tools():
         sys.exit(3)
 
     gated = cloche.tool(refund, name="shop.refund", pause=lambda call: call.args["amount"] > 100)
-    return [gated, noisy, touch, leave, cloche.tool(refunds.copy, name="refunds")]
+    tools = [gated, noisy, touch, leave, cloche.tool(refunds.copy, name="refunds")]
+    return cloche.mcp.create_server(tools, limits=cloche.Limits(time=None, wall=None))
 
 
 def stdio(kind):
@@ -128,7 +132,8 @@ if __name__ == "__main__":
             config = uvicorn.Config(crm().streamable_http_app(), log_level="critical")
             uvicorn.Server(config).run([listener])
         case ["code"]:
-            cloche.mcp.serve_stdio(host_tools, limits=cloche.Limits(time=None, wall=None))
+            output = Output()
+            serve_stdio(code_mode(), output)
         case ["code", port]:
-            limits = cloche.Limits(time=None, wall=None)
-            cloche.mcp.serve_http(host_tools, port=int(port), token=TOKEN, limits=limits)
+            with tcp_listener("127.0.0.1", int(port), TOKEN, None) as listener:
+                serve_http(code_mode(), listener)

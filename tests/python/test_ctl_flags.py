@@ -7,7 +7,7 @@ import sys
 
 import cloche
 import pytest
-from cloche._ctl.flags import parse
+from cloche._ctl.options import parse
 from cloche._ctl.source import decode
 from cloche._values import argument_for_approval
 from hypothesis import given, settings

@@ -16,7 +16,7 @@ pytest.importorskip("mcp")
 import httpx2
 import mcp_fixture
 from anyio.from_thread import start_blocking_portal
-from cloche.mcp import create_server, serve_http
+from cloche.mcp import create_server
 from mcp import Client, types
 from mcp.client.streamable_http import streamable_http_client
 
@@ -269,8 +269,6 @@ def test_http_refuses_strangers(url, headers, status):
 
 
 def test_bad_options_fail_at_once():
-    with pytest.raises(ValueError, match="token"):
-        serve_http(port=0, token="")
     with pytest.raises(TypeError, match="limts"):
         create_server(limts=None)
 

@@ -19,12 +19,11 @@ from prompt_toolkit.shortcuts import CompleteStyle
 import cloche
 from cloche._ctl.commands import stopping_on
 from cloche._ctl.connecting import connect
-from cloche._ctl.flags import Options
+from cloche._ctl.options import Options
 from cloche._ctl.output import Output
 from cloche.client import Cell, Client, DaemonError
-from cloche.client._operations import new_cell_id
-from cloche.client._outcomes import Json
-from cloche.stores._files import _default_directory
+from cloche.client._protocol import Json, new_cell_id
+from cloche.stores import FileStore
 
 _INDENT = "    "
 _UNFINISHED = re.compile(
@@ -65,9 +64,8 @@ class _Names(Completer):
 
 
 def _history() -> History:
-    path = _default_directory().expanduser().parent / "history"
     try:
-        path.parent.mkdir(0o700, parents=True, exist_ok=True)
+        path = FileStore().directory.with_name("history")
         path.touch(0o600)
     except OSError:
         return InMemoryHistory()

@@ -1,4 +1,4 @@
-"""The commands that use a session. Each gives its exit code."""
+"""The commands. Each gives its exit code."""
 
 import contextlib
 import os
@@ -8,15 +8,13 @@ import time
 from collections.abc import Callable, Iterator
 
 from cloche._ctl.connecting import connect
-from cloche._ctl.flags import Options
+from cloche._ctl.options import Options
 from cloche._ctl.output import Output, quoted
 from cloche._ctl.source import read_code, read_inputs
 from cloche.client import Cell, Client, DaemonError
-from cloche.client._operations import new_cell_id
-from cloche.client._outcomes import Json
+from cloche.client._protocol import STOPPED, Json, new_cell_id
 from cloche.client._transport import Request
 
-STOPPED = 124
 _CANCEL_GAP = 0.05
 
 
@@ -175,9 +173,17 @@ def _attach(options: Options, output: Output) -> int:
 
 def _serve(options: Options, output: Output) -> int:
     _require("serve", "daemon", "starlette", "uvicorn")
-    from cloche._ctl.hosting import serve
+    from cloche._ctl.serving import serve
 
     serve(options)
+    return 0
+
+
+def _serve_mcp(options: Options, output: Output) -> int:
+    import cloche.mcp  # noqa: F401 - it names what is missing
+    from cloche._ctl.mcp_server import serve
+
+    serve(options, output)
     return 0
 
 
@@ -194,4 +200,5 @@ COMMANDS: dict[str, Callable[[Options, Output], int]] = {
     "fork": _fork,
     "rm": _remove,
     "serve": _serve,
+    "mcp": _serve_mcp,
 }

@@ -3,52 +3,23 @@
 import os
 import re
 import socket
-from typing import TYPE_CHECKING
 
-from cloche._ctl.flags import Options
+from cloche._ctl.options import Options
 from cloche._ctl.output import Output
 from cloche._ctl.toolset import named_toolset
 from cloche.client import Client, DaemonError
-from cloche.client._outcomes import Json
-from cloche.client._transport import Request, default_socket
-
-if TYPE_CHECKING:
-    from ssl import SSLContext
+from cloche.client._addresses import default_socket
+from cloche.client._protocol import Json
+from cloche.client._transport import Request
 
 _PLACES = ("no_daemon", "url", "socket")
 
 
-def tls_context(
-    authority: str | None, cert: str | None, key: str | None, is_server: bool = False
-) -> "SSLContext":
-    """A server that is given an authority requires client certificates, from that one alone."""
-    import ssl
-
-    context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER if is_server else ssl.PROTOCOL_TLS_CLIENT)
-    context.minimum_version = ssl.TLSVersion.TLSv1_2
-    try:
-        files = authority
-        if authority is not None:
-            context.load_verify_locations(authority)
-            context.verify_mode = ssl.CERT_REQUIRED
-        elif not is_server:
-            context.load_default_certs()
-        files = " and ".join(filter(None, [cert, key]))
-        if cert is not None:
-            context.load_cert_chain(cert, key, "")  # so that it never asks for a password
-    except ssl.SSLError as error:
-        wanted = "PEM, and a key must fit its certificate and have no password"
-        raise ValueError(f"cannot use {files}: each must be {wanted} ({error.reason})") from None
-    except OSError as error:
-        raise ValueError(f"cannot read {files}: {error.strerror}") from None
-    return context
-
-
 def _store_name(location: str | None) -> str:
     if location is None:
-        from cloche.stores import _files
+        from cloche.stores import FileStore
 
-        location = str(_files._default_directory())
+        location = str(FileStore().directory)
     elif found := re.match(r"file:(?://(?:localhost)?)?(/.*)", location):
         from urllib.parse import unquote
 
@@ -108,13 +79,17 @@ def connect(options: Options, output: Output) -> Client:
     if address is None:
         if options.command == "fire":
             raise ValueError("fire needs a daemon: start one with clochectl serve, or use run")
-        from cloche._ctl.hosting import LocalClient
+        from cloche._ctl.local import LocalClient
 
         return LocalClient(options)
     if options.cert_key is not None and options.cert is None:
         raise ValueError("--cert-key needs --cert")
     files = options.ca, options.cert, options.cert_key
-    tls = tls_context(*files) if any(files) and "://" in address else None
+    tls = None
+    if any(files) and "://" in address:
+        from cloche._ctl.tls import tls_context
+
+        tls = tls_context(*files)
     client = Client(options.session, address=address, token=options.token(), tls=tls)
     if expected := named_toolset(options) | expectations(options):
         try:

@@ -1,12 +1,11 @@
-"""The command line, and the variables that stand in for flags."""
+"""The commands, with their operands and flags."""
 
 import argparse
 import math
-import os
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from cloche._limits import Limits, _parse_size
+from cloche import Limits
 
 _TRUTH = {"1": True, "true": True, "yes": True, "0": False, "false": False, "no": False}
 
@@ -30,12 +29,13 @@ def _limit(read: Callable[[str], Any], what: str) -> Any:
     return _checked(lifted, f"{what} or none", lambda value: value >= 0)
 
 
-def _size(text: str) -> int:
-    return _parse_size("it", text)
+def _size(text: str) -> int | None:
+    return Limits(memory=text).memory
 
 
 _SECONDS = _checked(float, "seconds above 0", lambda value: 0 < value < 1e9)
 _COUNT = _checked(int, "a number above 0", lambda value: value > 0)
+_SWITCH = _checked(lambda text: _TRUTH.get(text.lower()), "1 or 0", lambda value: value is not None)
 _TEXT = _checked(str, "a value", bool)
 _SIZE_LIMIT = _limit(_size, "a size such as 64MB")
 
@@ -53,6 +53,13 @@ class Flag(NamedTuple):
     @property
     def key(self) -> str:
         return self.name.replace("-", "_")
+
+    def from_variable(self, text: str) -> Any:
+        if self.metavar is None:
+            return _SWITCH(text)
+        if self.repeats:
+            return [self.read(each.strip()) for each in text.split(",") if each.strip()]
+        return self.read(text)
 
 
 _SESSION = [Flag("session", "ID", "the session", default="default")]
@@ -169,123 +176,3 @@ COMMANDS = {
     "serve": Command("run the daemon", [], [*TOOLS, *_LIMITS, *_STORE, *_HOSTING, *_SERVE]),
     "mcp": Command("run a code-mode MCP server", [], [*TOOLS, *_LIMITS, *_HOSTING]),
 }
-
-
-class Options(argparse.Namespace):
-    """A flag that the command lacks reads as None."""
-
-    written: set[str]
-    """The keys of the flags on the command line."""
-    named: set[str]
-    """Those, and the keys that variables have set."""
-
-    def __getattr__(self, name: str) -> Any:
-        if name.startswith("_"):
-            raise AttributeError(name)
-        return None
-
-    def limits(self) -> Limits:
-        given = {
-            "time": self.timeout,
-            "wall": self.timeout,
-            "memory": self.max_memory,
-            "output": self.max_output,
-            "steps": self.max_steps,
-            "tool_calls": self.max_tool_calls,
-        }
-        return Limits(**{name: value for name, value in given.items() if value is not None})
-
-    def secret(self, name: str) -> bytes | None:
-        """The key or the token. Neither has a flag of its own, which `ps` would show."""
-        path = getattr(self, f"{name}_file")
-        if path is None:
-            return os.fsencode(os.environ.get(f"CLOCHE_{name.upper()}", "")) or None
-        with open(path, "rb") as file:
-            data = file.read()
-        try:
-            # An editor's byte-order mark and line end are no part of it.
-            encoding = "utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig"
-            data = data.decode(encoding).strip().encode()
-        except UnicodeError:
-            pass
-        if not data:
-            raise ValueError(f"--{name}-file {path} is empty")
-        return data
-
-    def token(self) -> str | None:
-        token = self.secret("token")
-        return None if token is None else token.decode("latin-1")
-
-
-def _overview() -> argparse.ArgumentParser:
-    listing = "\n".join(f"  {name:<11}{command.help}" for name, command in COMMANDS.items())
-    parser = argparse.ArgumentParser(
-        prog="clochectl",
-        usage="clochectl COMMAND [flags] [arguments]",
-        description=f"Runs Python in persistent sandboxes.\n\ncommands:\n{listing}",
-        epilog="clochectl COMMAND --help lists a command's flags.",
-        formatter_class=argparse.RawDescriptionHelpFormatter,
-    )
-    parser.add_argument("command", choices=COMMANDS, metavar="COMMAND", help=argparse.SUPPRESS)
-    return parser
-
-
-def _parser(name: str) -> argparse.ArgumentParser:
-    command = COMMANDS[name]
-    forms = {None: "{}", "?": "[{}]", "*": "[{}...]"}
-    operands = [forms[count].format(operand.upper()) for operand, count, _ in command.operands]
-    parser = argparse.ArgumentParser(
-        prog=f"clochectl {name}",
-        usage=" ".join(["%(prog)s [flags]", *operands]),
-        description=f"{command.help.capitalize()}.",
-        epilog="Most flags have a variable, such as CLOCHE_MAX_MEMORY for --max-memory.",
-        allow_abbrev=False,
-    )
-    for operand, count, text in command.operands:
-        parser.add_argument(operand, nargs=count, metavar=operand.upper(), help=text)
-    for flag in command.flags:
-        names = [f"--{flag.name}", *[f"-{flag.name[0]}"] * (flag.name in ("session", "file"))]
-        text = flag.help + (f" (default: {flag.default})" if flag.default else "")
-        if flag.metavar is None:
-            parser.add_argument(*names, action="store_const", const=True, help=text)
-        else:
-            action = "append" if flag.repeats else "store"
-            parser.add_argument(
-                *names, action=action, type=flag.read, metavar=flag.metavar, help=text
-            )
-    return parser
-
-
-def _from_variable(flag: Flag, text: str) -> Any:
-    if flag.metavar is None:
-        return _checked(lambda text: _TRUTH.get(text.lower()), "1 or 0", lambda v: v is not None)(
-            text
-        )
-    if flag.repeats:
-        return [flag.read(each.strip()) for each in text.split(",") if each.strip()]
-    return flag.read(text)
-
-
-def parse(arguments: list[str]) -> Options:
-    """Exits with 2 for what it cannot read."""
-    if not arguments or arguments[0] not in COMMANDS:
-        if not arguments:
-            _overview().exit(2, _overview().format_help())
-        _overview().parse_args(arguments[:1])
-    parser, rest = _parser(arguments[0]), arguments[1:]
-    # Before Python 3.12, the first form drops what follows "--".
-    parsed = parser.parse_args(rest) if "--" in rest else parser.parse_intermixed_args(rest)
-    given = {key: value for key, value in vars(parsed).items() if value is not None}
-    options = Options(command=arguments[0], written={*given}, named={*given}, **given)
-    for flag in COMMANDS[arguments[0]].flags:
-        if flag.key in given:
-            continue
-        variable, value = f"CLOCHE_{flag.key.upper()}", flag.default
-        if flag.has_variable and (text := os.environ.get(variable)):
-            try:
-                value = _from_variable(flag, text)
-            except argparse.ArgumentTypeError as error:
-                parser.error(f"{variable} {error}")
-            options.named.add(flag.key)
-        setattr(options, flag.key, value)
-    return options

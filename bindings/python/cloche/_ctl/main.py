@@ -1,35 +1,15 @@
 """From the arguments to the exit code."""
 
 import sys
-from typing import Any
 
-from cloche._ctl.commands import COMMANDS, STOPPED
-from cloche._ctl.flags import Options, parse
+from cloche._ctl.commands import COMMANDS
+from cloche._ctl.options import Options, parse
 from cloche._ctl.output import Output, quoted
-from cloche._ctl.toolset import Loaded, named_toolset
 from cloche.client import DaemonError
+from cloche.client._protocol import FAILED, STOPPED, USAGE
 
-_FAILED, _USAGE = 1, 2
 # What the user's flags, files and store can bring about.
 _MISTAKES = (DaemonError, ImportError, OSError, ValueError)
-
-
-def _serve_mcp(options: Options) -> int:
-    import cloche.mcp
-
-    toolset = named_toolset(options)
-    given: dict[str, Any] = {
-        "tools": lambda: Loaded(toolset).tools,
-        "limits": options.limits(),
-        "isolation": None if options.isolation == "none" else options.isolation,
-    }
-    if options.port is None:
-        cloche.mcp.serve_stdio(**given)
-    elif (token := options.token()) is None:
-        raise ValueError("--port needs a token: set CLOCHE_TOKEN, or give --token-file")
-    else:
-        cloche.mcp.serve_http(port=options.port, token=token, **given)
-    return 0
 
 
 def _advice(error: DaemonError, options: Options) -> str:
@@ -58,27 +38,22 @@ def _explain(error: Exception, options: Options) -> tuple[str, str]:
 
 def main() -> int:
     options = parse(sys.argv[1:])
-    output = None if options.command == "mcp" else Output()
+    output = Output()
     try:
         if options.name is not None:
             if "session" in options.written and options.session != options.name:
                 raise ValueError(f"two sessions are named: {options.session!r}, {options.name!r}")
             options.session = options.name
-        if output is None:
-            return _serve_mcp(options)
         code = COMMANDS[options.command](options, output)
     except KeyboardInterrupt:
         return STOPPED
     except _MISTAKES as error:
         cause, message = _explain(error, options)
-        if output is None:
-            print(f"clochectl: {message}", file=sys.stderr)
-        else:
-            output.note(f"clochectl: {message}")
-            if options.json:
-                output.json({"error": {"code": cause, "message": message}})
-        return _USAGE
+        output.note(f"clochectl: {message}")
+        if options.json:
+            output.json({"error": {"code": cause, "message": message}})
+        return USAGE
     if output.has_failed:
         output.note("clochectl: stdout could not be written")
-        return code or _FAILED
+        return code or FAILED
     return code

@@ -7,7 +7,7 @@ import select
 import sys
 
 from cloche.client import Cell
-from cloche.client._outcomes import Json
+from cloche.client._protocol import Json
 
 _MOST_NAMES = 30
 

@@ -7,7 +7,7 @@ import re
 import sys
 from typing import Any
 
-from cloche._ctl.flags import Options
+from cloche._ctl.options import Options
 
 _SCRIPT_PATH = re.compile(r"[^\n=()#'\"]*\.py")
 _CODING = re.compile(

@@ -9,7 +9,8 @@ from fnmatch import fnmatchcase
 from types import ModuleType
 
 from cloche import Tool, Tools, tool
-from cloche._ctl.flags import TOOLS, Options
+from cloche._ctl.flags import TOOLS
+from cloche._ctl.options import Options
 from cloche._values import is_name
 
 Toolset = dict[str, list[str]]

@@ -13,8 +13,9 @@ import math
 import time
 from collections.abc import Iterable
 
-from cloche._daemon.refusals import Json, Refusal
+from cloche._daemon.refusals import Refusal
 from cloche._daemon.reports import blank_report, stopped_report
+from cloche.client._protocol import Json, is_done
 
 # [stream, text] pairs
 Output = list[list[str]]
@@ -26,10 +27,6 @@ _LOST = (
     "the daemon ended before it had recorded this cell's result. The cell may have run, in part or"
     " in whole: look at the session's variables before repeating it"
 )
-
-
-def is_done(report: Json) -> bool:
-    return report["status"] not in ("queued", "running")
 
 
 def _cut(output: Iterable[list[str]], start: int, most: float) -> Output:

@@ -2,7 +2,6 @@
 
 import asyncio
 import contextlib
-import hmac
 import json
 import signal
 import sys
@@ -14,9 +13,10 @@ from starlette.responses import Response
 from starlette.types import Receive, Scope, Send
 
 from cloche._daemon.listeners import Listener
-from cloche._daemon.refusals import Json, Refusal
+from cloche._daemon.refusals import Refusal
 from cloche._daemon.service import Service
 from cloche._daemon.threads import new_loop
+from cloche.client._protocol import Json
 
 _BODY_SECONDS = 30
 # Closing with data unread resets the connection, and the client would miss the refusal.
@@ -28,9 +28,9 @@ _HEADERS = {"Cache-Control": "no-store", "X-Content-Type-Options": "nosniff"}
 class Application:
     """The ASGI application of one listener."""
 
-    def __init__(self, service: Service, token: str | None, max_request: int) -> None:
+    def __init__(self, service: Service, listener: Listener, max_request: int) -> None:
         self._service = service
-        self._token = token
+        self._listener = listener
         self._max_request = max_request
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
@@ -67,11 +67,8 @@ class Application:
         # No page can keep a browser from sending these, and only browsers do.
         if "origin" in request.headers or "sec-fetch-site" in request.headers:
             return Refusal("browser", "the API takes no requests from browsers")
-        if self._token is not None:
-            scheme, _, given = request.headers.get("authorization", "").partition(" ")
-            is_right = hmac.compare_digest(given.encode("latin-1"), self._token.encode())
-            if not is_right or scheme.lower() != "bearer":
-                return Refusal("unauthorized", "the bearer token is missing or wrong")
+        if not self._listener.admits(request.headers):
+            return Refusal("unauthorized", "the bearer token is missing or wrong")
         kind = request.headers.get("content-type", "").partition(";")[0].strip().lower()
         if request.method == "POST" and kind != "application/json":
             return Refusal("not_json", "a POST needs Content-Type: application/json")
@@ -98,7 +95,7 @@ class _Server(uvicorn.Server):
 
 def _server(service: Service, listener: Listener, max_request: int) -> _Server:
     config = uvicorn.Config(
-        Application(service, listener.token, max_request),
+        Application(service, listener, max_request),
         lifespan="off",
         ws="none",
         log_level="warning",

@@ -16,7 +16,8 @@ import hmac
 import json
 import re
 
-from cloche._daemon.refusals import Json, Refusal
+from cloche._daemon.refusals import Refusal
+from cloche.client._protocol import Json
 from cloche.stores import ConflictError, FileStore, SessionStore
 
 _FORMAT = 1

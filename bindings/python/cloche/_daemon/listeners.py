@@ -1,15 +1,16 @@
-"""The sockets on which a daemon listens. What cannot be had raises OSError or ValueError."""
+"""The sockets on which a server listens. What cannot be had raises OSError or ValueError."""
 
 import contextlib
 import dataclasses
 import fcntl
+import hmac
 import os
 import socket
 import ssl
 import stat
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
-from cloche.client._transport import check_socket_path, check_token, is_loopback
+from cloche.client._addresses import check_socket_path, check_token, is_loopback
 
 _BACKLOG = 2048
 
@@ -20,6 +21,14 @@ class Listener:
     address: str
     token: str | None = dataclasses.field(default=None, repr=False)
     tls: ssl.SSLContext | None = None
+
+    def admits(self, headers: Mapping[str, str]) -> bool:
+        """Whether a request with these headers has the token, if one is needed."""
+        if self.token is None:
+            return True
+        scheme, _, given = headers.get("authorization", "").partition(" ")
+        is_right = hmac.compare_digest(given.encode("latin-1"), self.token.encode())
+        return is_right and scheme.lower() == "bearer"
 
 
 def _remove_stale(path: str) -> None:

@@ -10,7 +10,8 @@ from collections.abc import Iterable
 from cloche import Call, Tools
 from cloche._daemon.cell import LiveCell
 from cloche._daemon.journal import Journal
-from cloche._daemon.refusals import Json, Refusal
+from cloche._daemon.refusals import Refusal
+from cloche.client._protocol import Json
 from cloche.stores import ConflictError
 
 current_cell: contextvars.ContextVar[LiveCell] = contextvars.ContextVar("current_cell")

@@ -6,15 +6,14 @@ from collections import deque
 from typing import Any
 
 from cloche import Call, Result, Tools
-from cloche._daemon.refusals import Json
 from cloche._values import argument_for_approval, short_repr
 from cloche._wire import to_json
+from cloche.client._protocol import FAILED, PAUSED, STOPPED, Json
 
 # The class that the script got, the message and the `exit_code` of what a cell's tools last raised.
 Raised = deque[tuple[str, str, int | None]]
 raised_by_tools: contextvars.ContextVar[Raised] = contextvars.ContextVar("raised_by_tools")
 
-_FAILED, _PAUSED, _STOPPED = 1, 75, 124
 _LONGEST_REPR = 1_000_000
 _LONGEST_ARGUMENT = 4000
 
@@ -36,14 +35,14 @@ class NotingTools(Tools):
 def _exit_code(result: Result, raised: Raised) -> int:
     error = result.error
     if error is None:
-        return {"ok": 0, "paused": _PAUSED, "stopped": _STOPPED}[result.status]
+        return {"ok": 0, "paused": PAUSED, "stopped": STOPPED}[result.status]
     if (failure := result._outcome[3]) and failure[7] is not None:  # from sys.exit
         return failure[7] % 256
     for cls, message, code in reversed(raised):
         # A KeyError shows its argument in quotes.
         if cls == error.type and error.message in (message, repr(message)):
-            return _FAILED if code is None else int(code) % 256
-    return _FAILED
+            return FAILED if code is None else int(code) % 256
+    return FAILED
 
 
 def _as_json(value: object) -> tuple[Any, str | None]:
@@ -112,7 +111,7 @@ def blank_report(id: str, session: str, status: str) -> Json:
 def stopped_report(report: Json, stopped_by: str, why: str) -> Json:
     """For a cell that has no `Result`."""
     summary = f"Stopped: {why}."
-    stop = {"status": "stopped", "stopped_by": stopped_by, "exit_code": _STOPPED, "pending": []}
+    stop = {"status": "stopped", "stopped_by": stopped_by, "exit_code": STOPPED, "pending": []}
     return report | stop | {"summary": summary, "text": summary}
 
 

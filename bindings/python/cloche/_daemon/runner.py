@@ -5,31 +5,23 @@ import contextlib
 import dataclasses
 import time
 from collections import deque
-from collections.abc import Callable
 
-from cloche import Limits, Result, Sessions, SnapshotError
-from cloche._daemon.cell import LiveCell, is_done, report_in
+from cloche import Sessions, SnapshotError
+from cloche._daemon.cell import LiveCell, report_in
+from cloche._daemon.census import Census
+from cloche._daemon.jobs import Jobs, Resume, Run
 from cloche._daemon.journal import Journal
-from cloche._daemon.pauses import Pauses, current_cell
-from cloche._daemon.refusals import Json, Refusal, no_session, refusal_of
-from cloche._daemon.reports import (
-    Raised,
-    blank_report,
-    raised_by_tools,
-    result_report,
-    stopped_report,
-)
-from cloche._records import Decision
-from cloche._states import NoSuchCallError, NotPausedError, PausedError
+from cloche._daemon.pauses import Pauses
+from cloche._daemon.refusals import Refusal, refusal_of
+from cloche._daemon.reports import blank_report, stopped_report
+from cloche.client._protocol import Json, is_done
 from cloche.stores import ConflictError
 
 _LONGEST_QUEUE = 64
 _LONGEST_SHARED_OUTPUT = 100_000  # of a running cell, in the record that other processes read
 _LONGEST_TICK = 1.0
 _FOREIGN_POLL_GAP = 0.1
-_LISTING_SECONDS = 10.0
 _MOST_UNRECORDED = 100
-_MOST_RAISED = 100
 
 
 @dataclasses.dataclass(frozen=True)
@@ -41,19 +33,6 @@ class Bounds:
     keep_results: float = 86400
 
 
-@dataclasses.dataclass(frozen=True)
-class Run:
-    code: str
-    inputs: Json
-    limits: Limits
-    fork: bool
-
-
-@dataclasses.dataclass(frozen=True)
-class Resume:
-    decisions: dict[str, Decision]
-
-
 @dataclasses.dataclass
 class _Queue:
     cells: list[LiveCell] = dataclasses.field(default_factory=list)
@@ -63,14 +42,6 @@ class _Queue:
 def _check_repeat(id: str, digest: str, earlier: str) -> None:
     if digest != earlier:
         raise Refusal("taken", f"the cell id {id!r} belongs to another request")
-
-
-def _paused(session: str) -> Refusal:
-    return Refusal("paused", f"the session {session!r} is paused, and waits for a decision")
-
-
-def _not_paused(session: str) -> Refusal:
-    return Refusal("not_paused", f"the session {session!r} is not paused: nothing waits")
 
 
 class Runner:
@@ -85,10 +56,9 @@ class Runner:
         self._queues: dict[str, _Queue] = {}
         self._tasks: set[asyncio.Task[None]] = set()
         self._unrecorded: deque[str] = deque()
-        self._known: set[str] = set()
-        self._listed_at = -_LISTING_SECONDS
-        self._counting = asyncio.Lock()
         self._is_closing = False
+        self.census = Census(sessions, bounds.max_sessions, self._queues.keys)
+        self.jobs = Jobs(sessions, pauses)
 
     def under_way(self) -> dict[str, list[str]]:
         """The ids of the cells that this process has not finished, by session."""
@@ -150,34 +120,6 @@ class Runner:
         await asyncio.to_thread(self._journal.write, f"stop:{id}", {}, self._bounds.lease)
         return True
 
-    async def drop_pause(self, session: str) -> bool:
-        pending = await self._sessions.apending(session)
-        if pending:
-            author = await asyncio.to_thread(self._pauses.author, session)
-            await self._sessions.aabandon(session)
-            calls = [call.id for call in pending]
-            await asyncio.to_thread(self._pauses.end, session, calls, None, author)
-        return bool(pending)
-
-    async def count_in(self, session: str) -> None:
-        """Refuses a session that would be one too many."""
-        most = self._bounds.max_sessions
-        if most is None or session in self._known:
-            return
-        async with self._counting:
-            is_old = time.monotonic() > self._listed_at + _LISTING_SECONDS
-            if session not in self._known and (is_old or len(self._known) >= most):
-                unsaved = self._known & self._queues.keys()
-                self._known = unsaved | set(await self._sessions.alist())
-                self._listed_at = time.monotonic()
-            if session not in self._known and len(self._known) >= most:
-                message = f"the daemon keeps at most {most} sessions: remove one first"
-                raise Refusal("too_many_sessions", message)
-            self._known.add(session)
-
-    def count_out(self, session: str) -> None:
-        self._known.discard(session)
-
     async def close(self) -> None:
         """Refuses new cells, stops the others, and waits until all is saved."""
         self._is_closing = True
@@ -236,7 +178,8 @@ class Runner:
             if version is not None:
                 cell.is_accepted = True
                 cell.announce()
-                cell.work = asyncio.create_task(self._work(cell, job))
+                turn = self._queues[cell.session].lock
+                cell.work = asyncio.create_task(self.jobs.carry_out(cell, job, turn))
                 version = await self._keep_alive(cell, cell.work, version)
                 is_recorded = await self._conclude(cell, cell.work, version)
         except Exception as error:  # noqa: BLE001 - the client is told
@@ -262,7 +205,7 @@ class Runner:
         """The version of the new record, or None if this request has one already."""
         try:
             if isinstance(job, Run):
-                await self.count_in(cell.session)
+                await self.census.count_in(cell.session)
             return await self._share(cell, None)
         except (ConflictError, Refusal):
             if await self._is_repeat(cell.id, cell.digest):
@@ -313,85 +256,3 @@ class Runner:
         finally:
             cell.final = record
         return True
-
-    async def _work(self, cell: LiveCell, job: Run | Resume) -> Json:
-        raised: Raised = deque(maxlen=_MOST_RAISED)
-        raised_by_tools.set(raised)
-        current_cell.set(cell)
-        try:
-            if cell.is_stopping:
-                raise asyncio.CancelledError
-            async with self._queues[cell.session].lock:
-                result = await self._perform(cell, job)
-                variables = await self._aftermath(cell, result)
-            report = await asyncio.to_thread(
-                result_report, cell.id, cell.session, result, variables, raised
-            )
-        except asyncio.CancelledError:
-            raise
-        except BaseException as error:  # noqa: BLE001 - a tool's SystemExit must not end the daemon
-            return {"refusal": refusal_of(error).json()["error"]}
-        return {"report": report}
-
-    async def _perform(self, cell: LiveCell, job: Run | Resume) -> Result:
-        def on_start() -> None:
-            cell.status, cell.holds_session = "running", True
-
-        try:
-            if isinstance(job, Resume):
-                return await self._resume(cell, job, on_start)
-            return await self._sessions.arun(
-                cell.session,
-                job.code,
-                job.inputs,
-                limits=job.limits,
-                fork=job.fork,
-                on_print=cell,
-                on_start=on_start,
-            )
-        except PausedError:
-            raise _paused(cell.session) from None
-        except NotPausedError:
-            raise _not_paused(cell.session) from None
-        except SnapshotError:
-            # A paused session does not load without the tool that it waits for.
-            author = await asyncio.to_thread(self._pauses.author, cell.session)
-            if isinstance(job, Run) and author is not None:
-                raise _paused(cell.session) from None
-            raise
-        finally:
-            cell.holds_session = False
-
-    async def _resume(self, cell: LiveCell, job: Resume, on_start: Callable[[], None]) -> Result:
-        try:
-            pending = [call.id for call in await self._sessions.apending(cell.session)]
-        except KeyError:
-            raise no_session(cell.session) from None
-        if pending and not job.decisions:
-            raise Refusal("bad_request", "there must be at least one decision")
-        earlier = await asyncio.to_thread(self._pauses.author, cell.session)
-
-        def on_resume() -> None:
-            if pending and job.decisions.keys() <= {*pending}:
-                self._pauses.begin_sequel(cell.session, pending, cell.id)
-            on_start()
-
-        try:
-            # Also with nothing pending: if a host died in an approved call, this reports it.
-            result = await self._sessions.aresume(
-                cell.session, job.decisions, on_print=cell, on_start=on_resume
-            )
-        except NoSuchCallError as error:
-            raise Refusal("no_call", f"{str(error)[:200]}, only {', '.join(pending)}") from None
-        cell.holds_session = False
-        author = None if result.pending else earlier
-        await asyncio.to_thread(self._pauses.end, cell.session, pending, cell.id, author)
-        return result
-
-    async def _aftermath(self, cell: LiveCell, result: Result) -> dict[str, str] | None:
-        """Gives the variables. The cell has been saved, so no failure here may hide its result."""
-        if cell.has_kept_flags and not result.pending:
-            await asyncio.to_thread(self._pauses.drop_flags, cell.session, cell.id)
-        with contextlib.suppress(OSError, KeyError, SnapshotError):
-            return await self._sessions.avariables(cell.session)
-        return None

@@ -5,25 +5,23 @@ import contextlib
 import dataclasses
 import hashlib
 import json
-import math
-import os
 from collections.abc import Awaitable, Callable, Iterator
 from typing import TypeVar
-from urllib.parse import parse_qsl, unquote
+from urllib.parse import unquote
 
 from cloche import Limits, Sessions, Tools
-from cloche._daemon import refusals
-from cloche._daemon.cell import is_done
+from cloche._daemon import checks
+from cloche._daemon.checks import fields
+from cloche._daemon.jobs import Resume, Run
 from cloche._daemon.journal import Journal
 from cloche._daemon.pauses import Pauses
-from cloche._daemon.refusals import Json, Refusal, fields
+from cloche._daemon.refusals import Refusal, no_session, refusal_of
 from cloche._daemon.reports import pending_call
-from cloche._daemon.runner import Bounds, Resume, Run, Runner
-from cloche._limits import _DEFAULTS
+from cloche._daemon.runner import Bounds, Runner
+from cloche.client._protocol import Json, is_done, new_cell_id
 from cloche.stores import SessionStore
 
 _T = TypeVar("_T")
-_LONGEST_WAIT = 60.0
 # Each may load a session, which for an isolated one is a process.
 _MOST_READERS = 8
 _SPARE_SECONDS = 5
@@ -55,24 +53,12 @@ class _Request:
     since: int | None
 
 
-def _read_query(query: str) -> tuple[float, int | None]:
-    given = dict(parse_qsl(query, keep_blank_values=True))
-    try:
-        wait = float(given.pop("wait", 0))
-        since = int(given.pop("since")) if "since" in given else None
-        if not given and 0 <= wait < math.inf and (since or 0) >= 0:
-            return min(wait, _LONGEST_WAIT), since
-    except ValueError:
-        pass
-    raise Refusal("bad_request", "the query takes only wait=SECONDS and since=CHARACTERS")
-
-
 @contextlib.contextmanager
 def _existing(session: str) -> Iterator[None]:
     try:
         yield
     except KeyError:
-        raise refusals.no_session(session) from None
+        raise no_session(session) from None
 
 
 class Service:
@@ -114,7 +100,7 @@ class Service:
         try:
             answer = await self._route(method, target, body)
         except Exception as error:  # noqa: BLE001 - the client is told
-            refusal = refusals.refusal_of(error)
+            refusal = refusal_of(error)
             return refusal.status, refusal.json()
         return 202 if "status" in answer and not is_done(answer) else 200, answer
 
@@ -134,14 +120,14 @@ class Service:
         if method not in methods:
             raise Refusal("bad_method", f"this path takes {' or '.join(methods)}")
         if len(parts) > 1:
-            (refusals.check_cell_id if parts[0] == "cells" else refusals.check_session_id)(id)
-        return methods[method](_Request(id, refusals.parse_body(body), *_read_query(query)))
+            (checks.check_cell_id if parts[0] == "cells" else checks.check_session_id)(id)
+        return methods[method](_Request(id, checks.parse_body(body), *checks.parse_query(query)))
 
     async def _tools(self, _: _Request) -> Json:
         tools, limits = self._setup.tools, self._setup.limits
         return {
             "tools": [each.name for each in tools],
-            "limits": {name: getattr(limits, name) for name in _DEFAULTS},
+            "limits": {name: getattr(limits, name) for name in checks.LIMIT_NAMES},
             "prompt": tools.prompt(limits=limits),
         }
 
@@ -169,15 +155,15 @@ class Service:
 
     async def _delete(self, request: _Request) -> Json:
         if not await self._when_free(request.id, lambda: self._sessions.adelete(request.id)):
-            raise refusals.no_session(request.id)
-        self._runner.count_out(request.id)
+            raise no_session(request.id)
+        self._runner.census.count_out(request.id)
         await asyncio.to_thread(self._journal.remove, f"flags:{request.id}")
         return {"id": request.id}
 
     async def _fork(self, request: _Request) -> Json:
         id, new_id = request.id, fields(request.body, "the body", "new_id", new_id=str)["new_id"]
-        refusals.check_session_id(new_id)
-        await self._runner.count_in(new_id)
+        checks.check_session_id(new_id)
+        await self._runner.census.count_in(new_id)
         author = await asyncio.to_thread(self._pauses.copy_flags, id, new_id)
         try:
             with _existing(id):
@@ -199,19 +185,19 @@ class Service:
     async def _run(self, request: _Request) -> Json:
         kinds = {"id": str, "code": str, "inputs": dict, "limits": dict, "fork": bool}
         body = fields(request.body, "the body", "code", **kinds)
-        refusals.check_inputs(body.get("inputs", {}))
-        limits = refusals.lowered_limits(body.get("limits", {}), self._setup.limits)
+        checks.check_inputs(body.get("inputs", {}))
+        limits = checks.lowered_limits(body.get("limits", {}), self._setup.limits)
         job = Run(body["code"], body.get("inputs", {}), limits, body.get("fork", False))
         return await self._submit(request, body, job, [job.code, job.inputs, job.fork])
 
     async def _resume(self, request: _Request) -> Json:
         body = fields(request.body, "the body", "decisions", id=str, decisions=dict)
-        job = Resume(refusals.decisions_of(body["decisions"]))
+        job = Resume(checks.decisions_of(body["decisions"]))
         return await self._submit(request, body, job, body["decisions"])
 
     async def _submit(self, request: _Request, body: Json, job: Run | Resume, gist: object) -> Json:
-        id = body.get("id", os.urandom(8).hex())
-        refusals.check_cell_id(id)
+        id = body.get("id", new_cell_id())
+        checks.check_cell_id(id)
         try:
             digest = hashlib.sha256(json.dumps([request.id, gist], sort_keys=True).encode())
         except RecursionError:
@@ -236,7 +222,9 @@ class Service:
         if cells := self._runner.under_way().get(id):
             return {"interrupted": await self._runner.stop(cells[0])}
         with _existing(id):
-            return {"interrupted": await self._when_free(id, lambda: self._runner.drop_pause(id))}
+            return {
+                "interrupted": await self._when_free(id, lambda: self._runner.jobs.drop_pause(id))
+            }
 
     async def _when_free(self, session: str, action: Callable[[], Awaitable[_T]]) -> _T:
         """Waits for as long as a process that has died may still hold the session."""

@@ -6,7 +6,8 @@ from collections.abc import Callable, Coroutine
 from typing import Any, Concatenate, ParamSpec
 
 from cloche.client._operations import Operations, Plan, T
-from cloche.client._outcomes import DaemonError, Json
+from cloche.client._outcomes import DaemonError
+from cloche.client._protocol import Json
 from cloche.client._transport import Request
 
 P = ParamSpec("P")

@@ -11,21 +11,22 @@ from collections.abc import Callable, Generator, Iterable, Mapping
 from typing import TYPE_CHECKING, Any, Literal, TypeVar
 from urllib.parse import quote
 
-from cloche._limits import Limits
+from cloche import Limits
+from cloche.client._addresses import default_socket
 from cloche.client._outcomes import (
     Cell,
     DaemonError,
-    Json,
     RequestTimeout,
     Unreachable,
     to_calls,
 )
-from cloche.client._transport import Dropped, Endpoint, Request, default_socket
+from cloche.client._protocol import Json, new_cell_id
+from cloche.client._transport import Dropped, Endpoint, Request
 
 if TYPE_CHECKING:
     from ssl import SSLContext
 
-    from cloche._records import Call
+    from cloche import Call
 
 T = TypeVar("T")
 Plan = Generator[Request | float, Any, T]
@@ -35,10 +36,6 @@ _LONGEST_WAIT = 20.0  # of one request, so that a proxy does not take it for dea
 _LONGEST_DELAY = 60.0  # of an answer, past the wait that it was asked for
 _SHORTEST_DELAY = 1.0
 _RECONNECT_GAPS = (0.05, 0.2, 0.75)
-
-
-def new_cell_id() -> str:
-    return os.urandom(8).hex()
 
 
 def _segment(text: str) -> str:

@@ -2,15 +2,16 @@
 
 from typing import TYPE_CHECKING, Any, Literal
 
-if TYPE_CHECKING:
-    from cloche._records import Call, Error, Usage
+from cloche.client._protocol import Json, is_done
 
-Json = dict[str, Any]
+if TYPE_CHECKING:
+    from cloche import Call, Error, Usage
+
 Status = Literal["queued", "running", "ok", "error", "stopped", "paused"]
 
 
 def to_calls(listed: list[Json]) -> "list[Call]":
-    from cloche._records import Call
+    from cloche import Call
 
     return [Call(each["id"], each["name"], each["args"], each["line"]) for each in listed]
 
@@ -49,12 +50,12 @@ class Cell:
     @property
     def done(self) -> bool:
         """Whether it has ended or paused."""
-        return self.status not in ("queued", "running")
+        return is_done(self.json)
 
     @property
     def error(self) -> "Error | None":
         """None unless the status is "error"."""
-        from cloche._records import Error
+        from cloche import Error
 
         error, names = self.json["error"], ("type", "message", "line", "traceback", "hint")
         return None if error is None else Error(*(error[name] for name in names))
@@ -62,7 +63,7 @@ class Cell:
     @property
     def usage(self) -> "Usage | None":
         """None until the cell has run."""
-        from cloche._records import Usage
+        from cloche import Usage
 
         usage = self.json["usage"]
         return None if usage is None else Usage(usage["time"], usage["steps"], usage["peak_memory"])

@@ -1,31 +1,30 @@
-"""Finds a daemon, and exchanges one request with it on a connection of its own.
+"""Exchanges one request with a daemon, on a connection of its own.
 
 `http.client` has no async form, and importing it would take most of a short command's time.
 """
 
 import contextlib
 import json
-import os
 import re
 import socket
 import time
 from typing import TYPE_CHECKING, NamedTuple
 from urllib.parse import urlsplit
 
+from cloche.client._addresses import check_socket_path, check_token, is_loopback
 from cloche.client._outcomes import (
     DaemonError,
-    Json,
     RequestTimeout,
     Unreachable,
     daemon_error,
 )
+from cloche.client._protocol import Json
 
 if TYPE_CHECKING:
     from ssl import SSLContext
 
 _PIECE = 1 << 18
 _LONGEST_HEAD = 1 << 16
-_LONGEST_SOCKET_PATH = 103  # on macOS, which has the shortest
 
 
 class Request(NamedTuple):
@@ -41,39 +40,6 @@ class Request(NamedTuple):
 
 class Dropped(Unreachable):
     """The connection ended after the request may have arrived."""
-
-
-def default_socket() -> str:
-    """Raises PermissionError if another user could have put a socket there."""
-    runtime = os.environ.get("XDG_RUNTIME_DIR", "")
-    if os.path.isabs(runtime):
-        folder = os.path.join(runtime, "cloche")
-    else:
-        folder = os.path.join(os.environ.get("TMPDIR") or "/tmp", f"cloche-{os.geteuid()}")
-    with contextlib.suppress(FileNotFoundError):
-        found = os.lstat(folder)
-        if found.st_uid != os.geteuid() or found.st_mode & 0o077:
-            raise PermissionError(f"{folder} must be a folder of your own, with the mode 700")
-    return os.path.join(folder, "daemon.sock")
-
-
-def check_socket_path(path: str) -> None:
-    if not 0 < len(os.fsencode(path)) <= _LONGEST_SOCKET_PATH:
-        raise ValueError(f"a socket's path must have 1 to {_LONGEST_SOCKET_PATH} bytes: {path!r}")
-
-
-def check_token(token: str) -> None:
-    if not re.fullmatch(r"[!-~]+", token):
-        raise ValueError("the token must be printable ASCII, with no spaces")
-
-
-def is_loopback(host: str) -> bool:
-    import ipaddress
-
-    try:
-        return ipaddress.ip_address(host).is_loopback
-    except ValueError:
-        return host.lower() == "localhost"
 
 
 def answer_of(status: int, body: bytes) -> Json:

@@ -1,17 +1,16 @@
 """Checks of the options that grants share."""
 
+import contextlib
 from collections.abc import Iterable
 
-from cloche._limits import _parse_size
+from cloche import Limits
 
 
 def byte_count(size: int | str) -> int:
-    count = _parse_size("max_size", size) if isinstance(size, str) else size
-    if type(count) is not int or count < 0:
-        raise ValueError(
-            f"max_size must be a count of bytes or a size such as '10MB', not {size!r}"
-        )
-    return count
+    with contextlib.suppress(TypeError, ValueError):
+        if (count := Limits(memory=size).memory) is not None:
+            return count
+    raise ValueError(f"max_size must be a count of bytes or a size such as '10MB', not {size!r}")
 
 
 def strings(what: str, given: Iterable[str]) -> list[str]:

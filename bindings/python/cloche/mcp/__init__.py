@@ -7,6 +7,5 @@ if find_spec("mcp") is None:
 
 from cloche.mcp._client import Connections, add_servers
 from cloche.mcp._server import create_server
-from cloche.mcp._transports import serve_http, serve_stdio
 
-__all__ = ["Connections", "add_servers", "create_server", "serve_http", "serve_stdio"]
+__all__ = ["Connections", "add_servers", "create_server"]

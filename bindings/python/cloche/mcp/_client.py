@@ -10,8 +10,8 @@ from typing import Any, Self
 
 from mcp import types
 
-from cloche._session import Session
-from cloche._tools import Pause, Tool, Tools
+from cloche import Session, Tool, Tools
+from cloche._tools import Pause
 from cloche._values import identifier
 from cloche._wire import to_json
 from cloche.mcp._config import Config, read_servers
