@@ -3,6 +3,7 @@
 import json
 import signal
 import subprocess
+import sys
 
 import pytest
 from ctl_fixture import Shell
@@ -94,7 +95,7 @@ def test_json_is_the_only_thing_on_stdout(ctl):
     status, out, _ = ctl("run", "--json", *TOOLS, "print('é')\n{'a': (mt.noisy(), 2.5)}")
     cell = json.loads(out)
     assert (status, out.count("\n"), cell["status"], cell["stdout"]) == (0, 1, "ok", "é\n")
-    assert (cell["value"], cell["repr"]) == ({"a": ["done", 2.5]}, "{'a': ('done', 2.5)}")
+    assert (cell["data"], cell["value"]) == ({"a": ["done", 2.5]}, "{'a': ('done', 2.5)}")
     assert [call["name"] for call in cell["calls"]] == ["mt.noisy"]
     assert ctl.json("vars", "nobody")["error"]["code"] == "no_session"
 
@@ -139,6 +140,33 @@ def test_ls_vars_fork_and_rm(ctl):
     assert not {odd, ".."} & set(ctl("ls")[1].splitlines())
     assert "there is no session" in ctl.refusal("fork", odd, "new")
     assert "printable" in ctl.refusal("run", "-s", "a\nb", "1")
+
+
+def test_rm_leaves_nothing_of_a_session_and_all_of_the_others(ctl):
+    def holding(text):
+        files = [path for path in (ctl.folder / "data").rglob("*") if path.is_file()]
+        return [path.name for path in files if text in path.read_bytes()]
+
+    code = "print('private'); mt.refund('private'); mt.refund('private')"
+    assert ctl("run", "-s", "private", "--id", "removed", *TOOLS, code)[0] == 75
+    assert ctl("approve", "-s", "private")[0] == 75
+    other = ctl.json("run", "{'session': 'private'}")["id"]
+    assert ctl("rm", "private")[0] == 0
+    assert "there is no cell" in ctl.refusal("poll", "removed")
+    assert ctl.json("poll", other)["data"] == {"session": "private"}
+    assert ctl("rm")[0] == 0
+    assert holding(b"private") == []
+    assert ctl("run", "-s", "private", "--id", "removed", "1")[:2] == (0, "1\n")
+
+
+def test_json_agrees_with_the_native_command(ctl):
+    for code in ["'é', None, b'a'", "None", "print(1); {}['a']"]:
+        command = [sys.executable, "-m", "cloche", "--json", "-c", code]
+        printed = subprocess.run(command, capture_output=True, check=False).stdout
+        native = json.loads(printed.replace(b"<string>", b"<cell>"))
+        cell = ctl.json("run", "--fork", code)
+        assert native.pop("usage").keys() == cell["usage"].keys()
+        assert native == {key: cell[key] for key in native}
 
 
 def test_a_fork_is_kept_only_if_it_succeeds(ctl):

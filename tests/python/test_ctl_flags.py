@@ -123,7 +123,7 @@ out.write('a.txt', env.get('REGION'))
 files.read('out/a.txt'), hasattr(files, 'write'), env.all(), (await http.get('{daemon.address}')).status
 """
     cell = shell.json("run", *flags, code, env={"REGION": "north"})
-    assert cell["value"] == ["north", False, {"REGION": "north"}, 401]
+    assert cell["data"] == ["north", False, {"REGION": "north"}, 401]
     assert shell("run", "files.read('mytools.py')")[0] == 1
     assert shell("run", *flags, "--pause", "out", "out.write('b.txt', '')")[0] == 75
 
@@ -135,6 +135,8 @@ def test_a_key_guards_the_store(shell):
     assert "another key" in shell.refusal("run", "x", env={"CLOCHE_KEY": "other"})
     assert "another key" in shell.refusal("poll", "first")
     assert "give the same key" in shell.refusal("vars")
+    assert shell("rm", "default")[0] == 0
+    assert "there is no cell" in shell.refusal("poll", "first", "--key-file", "key")
 
 
 def test_a_shared_store_cannot_choose_what_is_imported(shell, redis_url):

@@ -11,6 +11,7 @@ from datetime import date
 import cloche
 import pytest
 from cloche.client import AsyncClient, Client, DaemonError, RequestTimeout, Unreachable
+from cloche.stores import open_store
 from ctl_fixture import DEADLINE, Shell, wait_until
 
 TOOLS = ("--toolbox", "mytools:mt", "--pause", "mt.refund")
@@ -55,7 +56,7 @@ def test_fire_poll_and_interrupt(served):
     cell = out.strip()
     wait_until(lambda: served.daemon.client().poll(cell).stdout)
     assert status == 0
-    assert served("poll", cell) == (0, "so far\n", f"The cell {cell} is running.\n")
+    assert served("poll", cell) == (76, "so far\n", f"The cell {cell} is running.\n")
     queued = served.json("fire", "-s", "a", "x + 1")["id"]
     assert served.json("poll", queued)["status"] == "queued"
     assert served.json("ls")["sessions"] == [{"id": "a", "cells": [cell, queued]}]
@@ -95,10 +96,8 @@ def test_flags_that_agree_are_taken_from_any_folder(served):
     store = str(served.folder / "data/cloche/sessions")
     assert served("run", "-s", "c", *TOOLS, "--store", store, "1", cwd="/")[:2] == (0, "1\n")
     pid = served.daemon.process.pid
-    assert served.json("run", "-s", "c", "await mt.host()")["value"][0] == pid
-    assert (
-        served.json("run", "-s", "c", "--no-daemon", *TOOLS, "await mt.host()")["value"][0] != pid
-    )
+    assert served.json("run", "-s", "c", "await mt.host()")["data"][0] == pid
+    assert served.json("run", "-s", "c", "--no-daemon", *TOOLS, "await mt.host()")["data"][0] != pid
 
 
 def test_tools_keep_their_process_and_loop(client):
@@ -149,9 +148,9 @@ def test_a_slow_request_is_not_a_stopped_run(client):
     with pytest.raises(RequestTimeout) as caught:
         client.run("while True: pass", timeout=0.2)
     assert not client.poll(caught.value.cell, wait=0.1).done
-    assert client.cancel(caught.value.cell)
+    assert client.interrupt(caught.value.cell)
     assert client.poll(caught.value.cell, wait=None).stopped_by == "interrupt"
-    assert not client.cancel(caught.value.cell)
+    assert not client.interrupt(caught.value.cell)
     assert client.run("while True: pass", limits=cloche.Limits(time=0.05)).stopped_by == "time"
     assert code_of(client.run, "1", limits=cloche.Limits(memory=None)) == "limit_too_high"
 
@@ -180,7 +179,9 @@ def test_poll_follows_a_cell_through_its_pauses(client):
 )
 def test_values_that_json_cannot_hold(served, code, shown, why):
     cell = served.daemon.client("values").run(code)
-    assert (cell.status, cell.value, cell.repr) == ("ok", None, shown) and why in cell.value_error
+    assert (cell.status, cell.json["data"], cell.json["value"]) == ("ok", None, shown)
+    assert why in cell.json["data_error"]
+    assert isinstance(cell.value, cloche.Opaque) and cell.value.repr == shown
 
 
 def test_requests_with_one_id_share_one_run(served):
@@ -221,8 +222,10 @@ def test_poll_sees_an_approved_cell_run_and_a_removed_one_end(shell):
         finally:
             shell.touch("go")
     assert client.poll(id).pending[0].name == "mt.add"
-    client.delete()
+    assert cloche.Sessions(shell.folder / "data/cloche/sessions").delete("default")
     assert client.poll(id).status == "stopped"
+    assert code_of(client.delete) == "no_session"
+    assert code_of(client.poll, id) == "no_cell"
 
 
 def test_an_approved_call_whose_host_died_is_reported(shell):
@@ -324,9 +327,11 @@ def test_two_daemons_share_one_redis(shell, redis_url):
     id = one.fire("mt.refund('a')")
     assert two.poll(id, wait=None).status == "paused"
     assert two.approve().value == one.poll(id).value == "refunded a"
-    for stop in (lambda _: two.interrupt(), two.cancel):
+    for stop in (lambda _: two.interrupt(), two.interrupt):
         id = one.fire("print('looping')\nwhile True: pass")
         wait_until(lambda id=id: two.poll(id).stdout == "looping\n")
         assert stop(id) and two.poll(id, wait=None).stopped_by == "interrupt"
     daemons[0].kill()
     assert (two.run("n").value, two.sessions(), shell.refunds()) == (21, ["shared"], ["a"])
+    two.delete()
+    assert [name for name in open_store(redis_url).list() if not name.startswith("stop:")] == []

@@ -52,7 +52,7 @@ def test_a_cell_and_its_output_in_parts(served, api):
     assert api.get(url, params={"wait": 60}).status_code == 200
     cell = api.get(url, params={"since": since}).json()
     assert (cell["output"], cell["stdout"]) == ([["stdout", "two\n"]], "one\ntwo\n")
-    assert (cell["value"], cell["exit_code"], cell["text"]) == (42, 0, "one\ntwo\n42")
+    assert (cell["data"], cell["exit_code"], cell["text"]) == (42, 0, "one\ntwo\n42")
 
 
 @pytest.mark.parametrize(
@@ -96,11 +96,11 @@ _JSON = st.recursive(
     max_leaves=4,
 )
 _FIELDS = {
-    "sessions/any/cells": ["code", "inputs", "limits", "fork", "id"],
-    "sessions/any/resume": ["decisions", "id"],
-    "sessions/any/fork": ["new_id"],
-    "sessions/any/complete": ["text"],
-    "check": ["toolbox", "pause", "key", "x"],
+    "/v1/sessions/any/cells": ["code", "inputs", "limits", "fork", "id"],
+    "/v1/sessions/any/resume": ["decisions", "id"],
+    "/v1/sessions/any/fork": ["new_id"],
+    "/v1/sessions/any/complete": ["text"],
+    "/clochectl/check": ["toolbox", "pause", "key", "x"],
 }
 
 
@@ -109,7 +109,7 @@ _FIELDS = {
 def test_no_body_is_the_daemons_failure(api, path, data):
     body = {"code": "1"} if path.endswith("cells") else {}
     body |= data.draw(st.dictionaries(st.sampled_from(_FIELDS[path]), _JSON, max_size=2))
-    response = api.post(f"/v1/{path}?wait=30", content=json.dumps(body), headers=AS_JSON)
+    response = api.post(f"{path}?wait=30", content=json.dumps(body), headers=AS_JSON)
     assert response.status_code < 500 and response.json() is not None
 
 
@@ -136,7 +136,7 @@ def test_browsers_are_refused(served, api):
                 assert refusal(client.post(CELLS, json=code, headers=headers)) == (403, "browser")
             plain = {"Content-Type": "text/plain"}
             assert refusal(client.post(CELLS, json=code, headers=plain)) == (415, "not_json")
-        assert local.post(f"{CELLS}?wait=60", json={"code": "1"}).json()["value"] == 1
+        assert local.post(f"{CELLS}?wait=60", json={"code": "1"}).json()["data"] == 1
     assert not (served.folder / "from a browser").exists()
 
 

@@ -12,7 +12,7 @@ from cloche._ctl.options import Options
 from cloche._ctl.output import Output, quoted
 from cloche._ctl.source import read_code, read_inputs
 from cloche.client import Cell, Client, DaemonError
-from cloche.client._protocol import STOPPED, Json, new_cell_id
+from cloche.client._protocol import STOPPED, UNFINISHED, Json, new_cell_id
 from cloche.client._transport import Request
 
 _CANCEL_GAP = 0.05
@@ -26,7 +26,7 @@ def stopping_on(client: Client, cell: str, *signals: int) -> Iterator[None]:
     def cancel() -> None:
         while not is_over:  # the cell may be yet to arrive
             with contextlib.suppress(DaemonError):
-                client.cancel(cell)
+                client.interrupt(cell)
                 return
             time.sleep(_CANCEL_GAP)
 
@@ -63,7 +63,7 @@ def _show(cell: Cell, options: Options, output: Output) -> int:
         elif cell.status == "paused":
             ids = " ".join(call["id"] for call in cell.json["pending"])
             output.note(f"Next: clochectl approve|deny --session={quoted(cell.session)} {ids}")
-    return cell.exit_code or 0
+    return int(cell.json["exit_code"]) if cell.done else UNFINISHED
 
 
 def _run(options: Options, output: Output) -> int:
@@ -111,8 +111,7 @@ def _tell(options: Options, output: Output, answer: Json, lines: list[str]) -> i
 
 
 def _interrupt(options: Options, output: Output) -> int:
-    client = connect(options, output)
-    had_cell = client.interrupt() if options.cell is None else client.cancel(options.cell)
+    had_cell = connect(options, output).interrupt(options.cell)
     if not had_cell and not options.json:
         output.note("No cell was under way.")
     return _tell(options, output, {"interrupted": had_cell}, [])

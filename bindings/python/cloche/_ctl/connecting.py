@@ -93,7 +93,7 @@ def connect(options: Options, output: Output) -> Client:
     client = Client(options.session, address=address, token=options.token(), tls=tls)
     if expected := named_toolset(options) | expectations(options):
         try:
-            client._exchange(Request("POST", "/v1/check", expected))
+            client._exchange(Request("POST", "/clochectl/check", expected))
         except DaemonError as error:
             if error.code == "mismatch":
                 error.args = (f"the daemon at {address} cannot do as the flags say: {error}",)

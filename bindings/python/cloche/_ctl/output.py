@@ -64,8 +64,8 @@ class Output:
 
     def outcome(self, cell: Cell) -> None:
         """All that follows the prints of a cell that is done."""
-        if cell.repr not in (None, "None"):
-            self.line(str(cell.repr))
+        if cell.json["value"] not in (None, "None"):
+            self.line(cell.json["value"])
         if cell.status == "paused":
             self.pending(cell.json["pending"])
             return

@@ -1,7 +1,8 @@
 """A cell while this process has it, and its record afterwards.
 
-A record has the `report`, the `output` in the order it came, the `digest` of the request, and a
-`refusal` if there was one. Until the cell is done, `until` says when its daemon is presumed dead.
+A record has the `session`, the `report`, the `output` in the order it came, the `digest` of the
+request, and a `refusal` if there was one. Until the cell is done, `until` says when its daemon is
+presumed dead.
 """
 
 import asyncio
@@ -146,7 +147,7 @@ class LiveCell:
                 ([name, rest.getvalue()] for name, rest in self._held_back.items()), 0, most
             )
         report = blank_report(self.id, self.session, self.status)
-        return {"digest": self.digest, "report": report, "output": output}
+        return {"session": self.session, "digest": self.digest, "report": report, "output": output}
 
     def report(self, since: int | None) -> Json:
         if self.final is not None:

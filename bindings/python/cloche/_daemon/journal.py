@@ -5,9 +5,9 @@ Without a key, the HMAC is only a checksum.
 
 | Name | |
 |---|---|
-| `cell:ID` | A cell's report. It is made before the cell runs, which gives each id one run |
+| `cell:ID` | A cell's `session` and report. It is made first, which gives each id one run |
 | `stop:ID` | A request to stop a cell that another process has |
-| `after:HASH` | What became of a pause |
+| `after:HASH` | The `cell` that went on from a pause in a `session` |
 | `flags:SESSION` | The flags under which a session has paused |
 """
 
@@ -15,6 +15,8 @@ import contextlib
 import hmac
 import json
 import re
+import time
+from collections.abc import Iterable
 
 from cloche._daemon.refusals import Refusal
 from cloche.client._protocol import Json
@@ -63,6 +65,26 @@ class Journal:
         if found and (not expected or expected.items() <= (self.read(name) or {}).items()):
             with contextlib.suppress(ConflictError):
                 self._store.delete(name, found[1])
+
+    def names(self) -> list[str]:
+        """Of the records that have a `session`."""
+        return [name for name in self._store.list() if name.startswith(("cell:", "after:"))]
+
+    def remove_session(self, session: str, names: Iterable[str]) -> None:
+        """Removes its flags, and its records among `names` but those of cells that are under way.
+
+        Like `Sessions.delete`, it needs no key.
+        """
+        self.remove(f"flags:{session}")
+        mark = f'"session": {json.dumps(session)}'.encode()  # spares parsing all the others
+        for name in names:
+            found = self._store.load(name)
+            if found is None or mark not in found[0]:
+                continue
+            with contextlib.suppress(ConflictError, ValueError):
+                record = json.loads(found[0].partition(b"\n")[2])
+                if record.get("session") == session and record.get("until", 0) < time.time():
+                    self._store.delete(name, found[1])
 
     def _tag(self, name: str, data: bytes) -> bytes:
         tag = hmac.new(self._key or b"", f"{name}\n".encode(), "sha256")

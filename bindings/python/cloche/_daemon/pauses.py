@@ -61,11 +61,13 @@ class Pauses:
 
     def begin_sequel(self, session: str, calls: list[str], cell: str) -> None:
         """Of several cells that decide on one pause, the first counts."""
+        record = {"session": session, "cell": cell}
         with contextlib.suppress(OSError, ConflictError):
-            self._journal.swap(_after(session, calls), {"cell": cell}, None, self._ttl)
+            self._journal.swap(_after(session, calls), record, None, self._ttl)
 
     def end(self, session: str, calls: list[str], cell: str | None, author: str | None) -> None:
+        record = {"session": session, "cell": cell}
         with contextlib.suppress(OSError):
             if calls:
-                self._journal.write(_after(session, calls), {"cell": cell}, self._ttl)
+                self._journal.write(_after(session, calls), record, self._ttl)
         self.drop_flags(session, author)

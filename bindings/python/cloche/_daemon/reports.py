@@ -5,7 +5,7 @@ import dataclasses
 from collections import deque
 from typing import Any
 
-from cloche import Call, Result, Tools
+from cloche import Call, Opaque, Result, Tools
 from cloche._values import argument_for_approval, short_repr
 from cloche._wire import to_json
 from cloche.client._protocol import FAILED, PAUSED, STOPPED, Json
@@ -91,8 +91,9 @@ def blank_report(id: str, session: str, status: str) -> Json:
         "session": session,
         "status": status,
         "value": None,
-        "value_error": None,
-        "repr": None,
+        "value_type": None,
+        "data": None,
+        "data_error": None,
         "stdout": "",
         "stderr": "",
         "error": None,
@@ -118,11 +119,14 @@ def stopped_report(report: Json, stopped_by: str, why: str) -> Json:
 def result_report(
     id: str, session: str, result: Result, variables: dict[str, str] | None, raised: Raised
 ) -> Json:
-    value, value_error = _as_json(result.value)
+    value = result.value
+    data, data_error = _as_json(value)
+    cls = value.type if isinstance(value, Opaque) else type(value).__name__
     return blank_report(id, session, result.status) | {
-        "value": value,
-        "value_error": value_error,
-        "repr": _repr(result.value) if result.ok else None,
+        "value": _repr(value) if result.ok else None,
+        "value_type": cls if result.ok else None,
+        "data": data,
+        "data_error": data_error,
         "stdout": result.stdout,
         "stderr": result.stderr,
         "error": None if result.error is None else dataclasses.asdict(result.error),

@@ -120,6 +120,13 @@ class Runner:
         await asyncio.to_thread(self._journal.write, f"stop:{id}", {}, self._bounds.lease)
         return True
 
+    def forget_session(self, session: str) -> None:
+        """Drops what is in memory of a session that has been removed."""
+        self.census.count_out(session)
+        for id in [id for id in self._unrecorded if self._cells[id].session == session]:
+            self._unrecorded.remove(id)
+            del self._cells[id]
+
     async def close(self) -> None:
         """Refuses new cells, stops the others, and waits until all is saved."""
         self._is_closing = True

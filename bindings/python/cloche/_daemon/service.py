@@ -82,17 +82,17 @@ class Service:
         self._runner = Runner(self._sessions, self._journal, setup.bounds, self._pauses)
         self._readers = asyncio.Semaphore(_MOST_READERS)
         self._routes: dict[str, dict[str, Callable[[_Request], Awaitable[Json]]]] = {
-            "tools": {"GET": self._tools},
-            "check": {"POST": self._check},
-            "sessions": {"GET": self._list},
-            "sessions/*": {"GET": self._describe, "DELETE": self._delete},
-            "sessions/*/cells": {"POST": self._run},
-            "sessions/*/resume": {"POST": self._resume},
-            "sessions/*/interrupt": {"POST": self._interrupt},
-            "sessions/*/fork": {"POST": self._fork},
-            "sessions/*/complete": {"POST": self._complete},
-            "cells/*": {"GET": self._poll},
-            "cells/*/interrupt": {"POST": self._cancel},
+            "/v1/tools": {"GET": self._tools},
+            "/v1/sessions": {"GET": self._list},
+            "/v1/sessions/*": {"GET": self._describe, "DELETE": self._delete},
+            "/v1/sessions/*/cells": {"POST": self._run},
+            "/v1/sessions/*/resume": {"POST": self._resume},
+            "/v1/sessions/*/interrupt": {"POST": self._interrupt},
+            "/v1/sessions/*/fork": {"POST": self._fork},
+            "/v1/sessions/*/complete": {"POST": self._complete},
+            "/v1/cells/*": {"GET": self._poll},
+            "/v1/cells/*/interrupt": {"POST": self._interrupt_cell},
+            "/clochectl/check": {"POST": self._check},
         }
 
     async def handle(self, method: str, target: str, body: bytes) -> tuple[int, Json]:
@@ -111,16 +111,16 @@ class Service:
 
     def _route(self, method: str, target: str, body: bytes) -> Awaitable[Json]:
         path, _, query = target.partition("?")
-        parts, id = path.removeprefix("/v1/").split("/"), ""
-        if len(parts) > 1:  # the path is split first, so an id may hold a slash
-            id, parts[1] = unquote(parts[1], errors="surrogateescape"), "*"
-        methods = self._routes.get("/".join(parts)) if path.startswith("/v1/") else None
+        parts, id = path.split("/"), ""
+        if len(parts) > 3:  # the path is split first, so an id may hold a slash
+            id, parts[3] = unquote(parts[3], errors="surrogateescape"), "*"
+        methods = self._routes.get("/".join(parts))
         if methods is None:
             raise Refusal("no_route", f"the API has no path {path[:200]!r}")
         if method not in methods:
             raise Refusal("bad_method", f"this path takes {' or '.join(methods)}")
-        if len(parts) > 1:
-            (checks.check_cell_id if parts[0] == "cells" else checks.check_session_id)(id)
+        if len(parts) > 3:
+            (checks.check_cell_id if parts[2] == "cells" else checks.check_session_id)(id)
         return methods[method](_Request(id, checks.parse_body(body), *checks.parse_query(query)))
 
     async def _tools(self, _: _Request) -> Json:
@@ -154,11 +154,16 @@ class Service:
         return {"id": id, "cells": cells, "variables": variables, "pending": pending}
 
     async def _delete(self, request: _Request) -> Json:
-        if not await self._when_free(request.id, lambda: self._sessions.adelete(request.id)):
-            raise no_session(request.id)
-        self._runner.census.count_out(request.id)
-        await asyncio.to_thread(self._journal.remove, f"flags:{request.id}")
-        return {"id": request.id}
+        id = request.id
+        # Listed first, so that a new session with this id keeps its records.
+        earlier = await asyncio.to_thread(self._journal.names)
+        existed = await self._when_free(id, lambda: self._sessions.adelete(id))
+        self._runner.forget_session(id)
+        # Also if it was gone: a removal may have been cut short, or made with `Sessions.delete`.
+        await asyncio.to_thread(self._journal.remove_session, id, earlier)
+        if not existed:
+            raise no_session(id)
+        return {"id": id}
 
     async def _fork(self, request: _Request) -> Json:
         id, new_id = request.id, fields(request.body, "the body", "new_id", new_id=str)["new_id"]
@@ -210,7 +215,7 @@ class Service:
             return await self._runner.latest_report(request.id, request.wait)
         return await self._runner.report(request.id, request.wait, request.since)
 
-    async def _cancel(self, request: _Request) -> Json:
+    async def _interrupt_cell(self, request: _Request) -> Json:
         fields(request.body, "the body")
         return {"interrupted": await self._runner.stop(request.id)}
 

@@ -157,14 +157,10 @@ class Operations:
             if cell.done or time.monotonic() >= deadline:
                 return cell
 
-    def _cancel(self, id: str) -> Plan[bool]:
-        """Stops one cell, queued or running. Gives False if it was done already."""
-        answer = yield Request("POST", f"/v1/cells/{_segment(id)}/interrupt", {})
-        return bool(answer["interrupted"])
-
-    def _interrupt(self) -> Plan[bool]:
-        """Stops the session's running cell, or drops its paused one. Gives whether it had one."""
-        return bool((yield Request("POST", self._target("/interrupt"), {}))["interrupted"])
+    def _interrupt(self, id: str | None = None) -> Plan[bool]:
+        """Stops that cell, or else the session's running or paused one. Gives whether it did."""
+        target = self._target("") if id is None else f"/v1/cells/{_segment(id)}"
+        return bool((yield Request("POST", f"{target}/interrupt", {}))["interrupted"])
 
     def _approve(
         self,

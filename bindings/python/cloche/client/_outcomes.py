@@ -22,25 +22,18 @@ class Cell:
     id: str
     session: str
     status: Status
-    value: Any
-    """As JSON data. None also where JSON cannot hold it: see `value_error` and `repr`."""
-    value_error: str | None
-    repr: str | None
     stdout: str
     stderr: str
     stopped_by: str | None
     text: str
     """`Result.for_model()`."""
     variables: dict[str, str] | None
-    exit_code: int | None
 
     def __init__(self, json: Json) -> None:
         self.json = json
         self.id, self.session, self.status = json["id"], json["session"], json["status"]
-        self.value, self.value_error, self.repr = json["value"], json["value_error"], json["repr"]
         self.stdout, self.stderr, self.text = json["stdout"], json["stderr"], json["text"]
-        self.stopped_by, self.exit_code = json["stopped_by"], json["exit_code"]
-        self.variables = json["variables"]
+        self.stopped_by, self.variables = json["stopped_by"], json["variables"]
 
     @property
     def ok(self) -> bool:
@@ -51,6 +44,15 @@ class Cell:
     def done(self) -> bool:
         """Whether it has ended or paused."""
         return is_done(self.json)
+
+    @property
+    def value(self) -> Any:
+        """The last expression's value as JSON data, or an `Opaque` if JSON cannot hold it."""
+        if self.json["data_error"] is None:
+            return self.json["data"]
+        from cloche import Opaque
+
+        return Opaque(self.json["value_type"], self.json["value"])
 
     @property
     def error(self) -> "Error | None":
@@ -90,7 +92,7 @@ class DaemonError(Exception):
     code = "failed"
     """The cause, as the HTTP API names it."""
     cell: str | None = None
-    """The id of the cell that the request was about, for `poll` and `cancel`."""
+    """The id of the cell that the request was about, for `poll` and `interrupt`."""
     steps: tuple[Cell, ...] = ()
     """From `steps`, the cells that had ended before."""
 

@@ -6,7 +6,7 @@ from typing import Any
 Json = dict[str, Any]
 
 # Exit codes
-FAILED, USAGE, PAUSED, STOPPED = 1, 2, 75, 124
+FAILED, USAGE, PAUSED, UNFINISHED, STOPPED = 1, 2, 75, 76, 124
 
 
 def new_cell_id() -> str:
