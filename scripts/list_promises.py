@@ -1,3 +1,4 @@
+#!/usr/bin/env python3
 """Lists the opcodes, enums, fields and library names that stored snapshots rely on.
 
     scripts/list_promises.py           adds what is new to tests/snapshots/editionN.txt

@@ -37,6 +37,13 @@ if(CLOCHE_BUILD_C)
   add_subdirectory(c)
 endif()
 
+# An instrumented library needs flags that a user's program does not have.
+if(CLOCHE_INSTALL AND CLOCHE_BUILD_C AND NOT CLOCHE_SANITIZE AND NOT CLOCHE_BUILD_FUZZERS)
+  add_test(NAME installed COMMAND ${CMAKE_COMMAND} -DBUILD=${PROJECT_BINARY_DIR}
+    -DFOLDER=${CMAKE_CURRENT_BINARY_DIR}/installed -DGENERATOR=${CMAKE_GENERATOR}
+    -DCOMPILER=${CMAKE_CXX_COMPILER} -P ${CMAKE_CURRENT_SOURCE_DIR}/installed.cmake)
+endif()
+
 # They need seccomp and a linker that can wrap malloc.
 if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
   add_subdirectory(sweeps)
