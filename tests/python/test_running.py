@@ -184,7 +184,7 @@ def test_what_a_cell_frees_in_a_full_heap_is_there_for_the_next():
     session.run("rows = []")
     for _ in range(12):
         assert session.run("while True: rows = [rows, 'x' * 5000]").stopped_by == "memory"
-    assert session.run("del rows", limits=cloche.Limits(memory="8MB")).ok
+    assert session.run("del rows").ok
     assert session.run("len([*range(20000)])").value == 20000
 
 

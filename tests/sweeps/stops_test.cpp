@@ -118,6 +118,26 @@ TEST_SUITE("stops") {
     for_each_script(fail_each_allocation);
   }
 
+  TEST_CASE("a cell can free data after any number of memory stops") {
+    constexpr int kStops = 200;
+    const api::Limits limits{.memory = 1 << 20};
+    for (std::string item : {"[len(rows)]", "1e300 + len(rows)", "'x' * 5000", "'x' * 60_000",
+                             "lambda: 0", "{len(rows): 0}", "bytes(len(rows[0]) * 300)"}) {
+      for (std::string_view freeing : {"del rows", "rows = None", "rows.clear()"}) {
+        INFO(item, ", then ", freeing);
+        VirtualHost host;
+        api::Session session(host, {.limits = limits});
+        REQUIRE(run(session, host, "rows = [[]]", limits) == "ok");
+        for (int stop = 0; stop < kStops; ++stop) {
+          REQUIRE(run(session, host, "while True: rows = [rows, " + item + "]", limits) ==
+                  "memory");
+        }
+        CHECK(run(session, host, freeing, limits) == "ok");
+        CHECK(run(session, host, "assert len([*range(20_000)]) == 20_000", limits) == "ok");
+      }
+    }
+  }
+
   TEST_CASE("a language test that is stopped at random leaves usable variables") {
     constexpr int kTrials = 4;
     constexpr uint64_t kLatestStop = 1 << 14;

@@ -274,6 +274,7 @@ TEST_CASE("a session that memory stops have left full can be copied and emptied"
     fill(12);
     CHECK(full.session.fork(full.host));
     full.reload({.session = {.limits = limits}});
+    CHECK(full.run("del rows") == "");
   }
 }
 
