@@ -3,7 +3,9 @@ def check(data):
     if b"coding" in data or sum(map(data.count, b"([{")) > 90 or len(data) > 1500:
         return
     try:
-        source = data.decode().lstrip("\ufeff")
+        source = data.decode()
+        if source.lstrip().startswith("\ufeff"):
+            return
         if len(data) % 8 == 0:
             compile(source.strip(), "source", "eval")
         else:

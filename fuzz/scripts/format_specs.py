@@ -1,3 +1,4 @@
+import re
 from decimal import Decimal
 
 VALUES = [0, -1234567, 2**70, True, -0.0, 1234.5678, 1e-7, 1e22, float("inf"), 1.5 - 2j, "aé€"]
@@ -28,6 +29,6 @@ def check(data):
         attempt(text.format, *ARGUMENTS, **NAMED)
     for value in VALUES:
         attempt(format, value, text)
-    # Its explicit "0=" fill differs on purpose, and CPython ends its spec at a NUL.
-    if not text.startswith("0=") and "\0" not in text:
+    # These differ on purpose: an explicit "0=" fill, a NUL and a precision past MAX_PREC.
+    if not re.search(r"^0=|\0|\d{19}", text):
         attempt(format, Decimal("-1234.50"), text)

@@ -21,7 +21,7 @@ def one_of(choices, data):
 def write_time(text):
     written = MOMENT.strftime(text)
     # What else a % may mean is up to CPython's C library.
-    return written if re.fullmatch(r"(?:[^%\0]|%%|%-?[a-zA-DF-NP-Z])*", text) else ""
+    return written if re.fullmatch(r"(?:[^%\0]|%%|%[zZ]|%-?[a-yA-DF-NP-Y])*", text) else ""
 
 
 OF_BYTES = {

@@ -109,8 +109,7 @@ Status dict_set_item(Vm& vm, Dict& self, Value key, Value value) {
   return self.set(vm, key, value);
 }
 
-Result<Value> dict_pop(Vm& vm, Dict& self, Value key, Value fallback) {
-  if (self.empty() && !fallback.is_missing()) return fallback;
+Result<Value> take_item(Vm& vm, Dict& self, Value key, Value fallback) {
   HashedKey hashed = TRY(hash_key(vm, self, key));
   Dict::Entry* entry = TRY(self.find(vm, hashed));
   if (entry == nullptr) {
@@ -122,8 +121,15 @@ Result<Value> dict_pop(Vm& vm, Dict& self, Value key, Value fallback) {
   return value;
 }
 
+Result<Value> dict_pop(Vm& vm, Dict& self, Value key, Value fallback) {
+  // As in CPython, an empty dict does not hash the key.
+  if (!self.empty()) return take_item(vm, self, key, fallback);
+  if (fallback.is_missing()) return vm.raise_key_error(key, &self);
+  return fallback;
+}
+
 Status dict_delete_item(Vm& vm, Dict& self, Value key) {
-  TRY(dict_pop(vm, self, key, Value::missing()));
+  TRY(take_item(vm, self, key, Value::missing()));
   return {};
 }
 

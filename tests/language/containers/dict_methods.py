@@ -18,3 +18,10 @@ for attempt in (
         print(attempt())
     except Exception as error:
         print(type(error).__name__, error)
+
+# An empty dict's pop() does not hash the key, but `del` does.
+for remove in {}.pop, {}.__delitem__, {1: 2}.pop:
+    try:
+        remove([])
+    except (KeyError, TypeError) as error:
+        print(repr(error))
