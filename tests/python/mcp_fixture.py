@@ -1,4 +1,4 @@
-"""The servers of the MCP tests: `mcp_fixture.py crm|code [PORT]`, on stdio without a port."""
+"""The servers of the MCP tests: `mcp_fixture.py KIND [PORT]`, on stdio without a port."""
 
 import asyncio
 import contextlib
@@ -137,3 +137,6 @@ if __name__ == "__main__":
         case ["code", port]:
             with tcp_listener("127.0.0.1", int(port), TOKEN, None) as listener:
                 serve_http(code_mode(), listener)
+        case ["code with two sessions", port]:
+            with tcp_listener("127.0.0.1", int(port), TOKEN, None) as listener:
+                serve_http(cloche.mcp.create_server(max_sessions=2), listener)

@@ -175,14 +175,21 @@ def test_a_session_cannot_be_made_up(portal, url):
     assert is_error and "unknown or has expired" in text
 
 
-def test_the_session_used_longest_ago_goes(portal):
-    server = create_server(max_sessions=2)
+@pytest.mark.parametrize("mode", MODES)
+@pytest.mark.parametrize("is_http", [True, False])
+def test_the_session_used_longest_ago_goes_and_its_client_is_told(portal, mode, is_http):
     with contextlib.ExitStack() as stack:
-        a, b, c = (stack.enter_context(User(portal, server, "auto")) for _ in range(3))
+        server = create_server(max_sessions=2)
+        if is_http:
+            server = stack.enter_context(mcp_fixture.http("code with two sessions"))
+        a, b, c = (stack.enter_context(User(portal, server, mode)) for _ in range(3))
         for user in (a, b, a, c):
             user.run("x = 1")
         assert a.run("x") == (False, "1")
-        assert b.run("x")[1].startswith("NameError")
+        is_error, text = b.run("y = 2")
+        assert is_error and ("has expired" if b.session else "its variables are gone") in text
+        b.session = {}
+        assert b.run("{'x', 'y'} & globals().keys()") == (False, "set()")
 
 
 def test_an_answer_counts_once_and_only_for_its_script():

@@ -17,6 +17,12 @@ Decision = Approve | Deny
 Context = ServerRequestContext[str, Any]
 Reply = types.CallToolResult | types.InputRequiredResult
 
+# The SDK does not tell when an HTTP client has gone, so their keys would pile up.
+_MOST_DROPPED = 100_000
+_DROPPED = (
+    "Nothing ran. The server dropped this client's idle session to make room for others, so its"
+    " variables are gone. The next script starts in an empty session."
+)
 _NO_FIELDS = {"type": "object", "properties": {}}
 _CANNOT_ASK = Deny("it needs a person's approval, which this MCP client cannot ask for")
 
@@ -118,6 +124,7 @@ class Sandboxes:
         self._max_chars = max_chars
         self._most = most
         self._by_key: dict[str, _Sandbox] = {}
+        self._dropped: dict[str, None] = {}  # the keys of clients that are yet to be told
 
     @contextlib.asynccontextmanager
     async def lifespan(self, _: object) -> AsyncIterator[str]:
@@ -127,6 +134,7 @@ class Sandboxes:
             yield key
         finally:
             self._by_key.pop(key, None)
+            self._dropped.pop(key, None)
 
     def run(self, context: Context, code: str, handle: str | None) -> Awaitable[Reply]:
         key, preface = None, ""
@@ -134,6 +142,9 @@ class Sandboxes:
             key = context.lifespan_context
         elif context.protocol_version not in MODERN_PROTOCOL_VERSIONS:
             key = context.request.headers.get("mcp-session-id")
+        if key in self._dropped:
+            del self._dropped[key]
+            raise Refusal(_DROPPED)
         # From 2026, nothing in an HTTP request tells one client from another.
         if key is None and handle:
             if handle not in self._by_key:
@@ -160,5 +171,9 @@ class Sandboxes:
             idle = [key for key, each in self._by_key.items() if not each.lock.locked()]
             if not idle:
                 raise Refusal(f"All {self._most} sessions are busy. Try again later.")
-            del self._by_key[min(idle, key=lambda key: self._by_key[key].ticket is not None)]
+            oldest = min(idle, key=lambda key: self._by_key[key].ticket is not None)
+            del self._by_key[oldest]
+            self._dropped[oldest] = None
+            if len(self._dropped) > _MOST_DROPPED:
+                del self._dropped[next(iter(self._dropped))]
         return _Sandbox(self._make(), self._max_chars)
