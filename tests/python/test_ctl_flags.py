@@ -125,6 +125,8 @@ files.read('out/a.txt'), hasattr(files, 'write'), env.all(), (await http.get('{d
     cell = shell.json("run", *flags, code, env={"REGION": "north"})
     assert cell["data"] == ["north", False, {"REGION": "north"}, 401]
     assert shell("run", "files.read('mytools.py')")[0] == 1
+    code = f"(await http.get('{daemon.address}')).status"
+    assert shell("run", "--http-private", "127.0.0.1", code)[:2] == (0, "401\n")
     assert shell("run", *flags, "--pause", "out", "out.write('b.txt', '')")[0] == 75
 
 

@@ -63,7 +63,7 @@ def test_a_grant_goes_wherever_a_tool_does(root):
 
 
 @pytest.mark.parametrize(
-    "call", ["read(path)", "list(path)", "write(path, '')", "write(path, 'x', True)"]
+    "call", ["read(path)", "list(path)", "write(path, '')", "write(path, 'x', append=True)"]
 )
 @pytest.mark.parametrize(
     "path",
@@ -145,9 +145,9 @@ def test_a_write_keeps_the_mode_and_spares_hard_links(root):
         ("read('big')", "11 bytes is over the limit of 10"),
         ("list('pipe')", "Not a directory"),
         ("write('pipe', 'x')", "Not a regular file"),
-        ("write('pipe', 'x', True)", "Not a regular file"),
+        ("write('pipe', 'x', append=True)", "Not a regular file"),
         ("write('new/a', 'é' * 6)", "12 bytes is over the limit of 10"),
-        ("write('a', 'x' * 8, True)", "11 bytes is over the limit of 10"),
+        ("write('a', 'x' * 8, append=True)", "11 bytes is over the limit of 10"),
         ("write('new/' * 100 + 'a', '')", "folders deep"),
         ("write('new/../../a', '')", "No such file"),
         ("write('.', '')", "Is a directory"),
@@ -171,7 +171,7 @@ def test_a_byte_order_mark_gives_the_encoding(root, encoding):
 def test_other_text_needs_its_encoding(root):
     (root / "a").write_text("café", "cp1252")
     assert "not utf-8 at byte 3" in run_in(root, "files.read('a')").error.message
-    assert run_in(root, "files.read('a', 'cp1252')").value == "café"
+    assert run_in(root, "files.read('a', encoding='cp1252')").value == "café"
 
 
 def test_bad_options(root):

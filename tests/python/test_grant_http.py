@@ -3,6 +3,8 @@
 import contextlib
 import gzip
 import json
+import socket
+import ssl
 import threading
 import time
 import tracemalloc
@@ -10,6 +12,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import cloche
 import pytest
+from certificates import issue
 from cloche.grants import Http
 
 httpx = pytest.importorskip("httpx")
@@ -18,7 +21,11 @@ httpx = pytest.importorskip("httpx")
 class Handler(BaseHTTPRequestHandler):
     def do_GET(self):
         body = self.rfile.read(int(self.headers.get("Content-Length", 0))).decode()
-        self.send_response(200)
+        if self.path.startswith("/to/"):
+            self.send_response(302)
+            self.send_header("Location", self.path.removeprefix("/to/"))
+        else:
+            self.send_response(200)
         self.send_header("Set-Cookie", "id=1")
         self.end_headers()
         with contextlib.suppress(OSError):
@@ -37,12 +44,43 @@ class Handler(BaseHTTPRequestHandler):
         pass
 
 
-@pytest.fixture(scope="module")
-def base():
+@contextlib.contextmanager
+def serving(tls=None):
+    """Gives the port."""
     with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
+        if tls is not None:
+            server.socket = tls.wrap_socket(server.socket, server_side=True)
         threading.Thread(target=server.serve_forever, args=(0.01,)).start()
-        yield f"http://127.0.0.1:{server.server_port}"
-        server.shutdown()
+        try:
+            yield server.server_port
+        finally:
+            server.shutdown()
+
+
+@pytest.fixture(scope="module")
+def port():
+    with serving() as port:
+        yield port
+
+
+@pytest.fixture(scope="module")
+def base(port):
+    return f"http://127.0.0.1:{port}"
+
+
+@pytest.fixture
+def lookups(monkeypatch):
+    """Resolves every name to 127.0.0.1, but missing.test. Gives the names that were asked for."""
+    asked = []
+
+    def resolve(host, port, *_, **__):
+        asked.append(host)
+        if host == "missing.test":
+            raise socket.gaierror(socket.EAI_NONAME, "no such name")
+        return [(socket.AF_INET, socket.SOCK_STREAM, 6, "", ("127.0.0.1", port or 0))]
+
+    monkeypatch.setattr(socket, "getaddrinfo", resolve)
+    return asked
 
 
 def mocked(
@@ -150,6 +188,80 @@ def test_every_redirect_is_checked(location):
     result, sent = mocked("await http.get('https://a.test/start')", redirect(location))
     assert result.error.type == "PermissionError" and "the redirect to" in result.error.message
     assert len(sent) == 1
+
+
+@pytest.mark.parametrize(
+    ("name", "allow", "private", "is_allowed"),
+    [
+        ("a.test", ["a.test"], [], False),
+        ("x.a.test", ["*.a.test"], [], False),
+        ("a.test", ["a.test", "127.0.0.1"], [], True),
+        ("a.test", ["a.test", "127.0.0.1:1"], [], False),
+        ("a.test", ["a.test", "*.0.0.1"], [], False),
+        ("a.test", ["a.test"], ["b.test"], False),
+        ("x.a.test", [], ["*.a.test"], True),
+        ("localhost", ["localhost"], [], True),
+        ("a.localhost", ["*.localhost"], [], True),
+    ],
+)
+def test_a_private_address_must_be_asked_for(port, lookups, name, allow, private, is_allowed):
+    code = f"(await http.get('http://{name}:{port}')).text"
+    result = cloche.run(code, tools=[Http(allow, allow_private=private)])
+    if is_allowed:
+        assert json.loads(result.unwrap())[3]["host"] == f"{name}:{port}"
+    else:
+        assert result.error.type == "PermissionError" and "allow_private" in result.error.message
+    assert lookups == [name]
+
+
+def test_the_address_of_a_redirect_is_checked(port, lookups):
+    session = cloche.Session([Http(["b.test", "missing.test"], allow_private=["a.test"])])
+    a, b = f"http://a.test:{port}", f"http://b.test:{port}"
+    assert session.run(f"(await http.get('{a}/to/{a}/end')).url").value == f"{a}/end"
+    assert "b.test has no public" in session.run(f"await http.get('{a}/to/{b}')").error.message
+    error = session.run("await http.get('http://missing.test')").error
+    assert error.type == "ConnectionError" and "cannot resolve missing.test" in error.message
+
+
+def test_only_public_addresses_are_tried_and_in_turn(monkeypatch):
+    tried, addresses = [], ["127.0.0.1", "2600::1", "11.0.0.1", "11.0.0.2"]
+
+    def respond(request):
+        tried.append(request.url.host)
+        if len(tried) == 1:
+            raise httpx.ConnectError("no route")
+        return httpx.Response(200)
+
+    # With these two replaced, nothing is looked up and no socket is opened.
+    monkeypatch.setattr(httpx, "AsyncHTTPTransport", lambda **_: httpx.MockTransport(respond))
+    found = [(0, 0, 0, "", (address, 0)) for address in addresses]
+    monkeypatch.setattr(socket, "getaddrinfo", lambda *_, **__: found)
+    assert cloche.run("await http.get('http://a.test')", tools=[Http(["a.test"])]).ok
+    assert tried == ["2600::1", "11.0.0.1"]
+
+
+def test_which_addresses_are_public():
+    from cloche.grants._hosts import is_public
+
+    private = (
+        "0.0.0.0 10.1.2.3 100.64.0.1 127.0.0.2 169.254.1.1 172.16.0.1 192.168.0.1 224.0.0.1 :: ::1"
+        " fd12::1 fe80::1%1 fec0::1 ::ffff:10.0.0.1 ::10.0.0.1 64:ff9b::10.0.0.1 2002:a00:1::"
+    )
+    assert [*filter(is_public, private.split())] == []
+    assert all(map(is_public, ["11.0.0.1", "2600::1", "::ffff:11.0.0.1", "64:ff9b::11.0.0.1"]))
+
+
+def test_a_certificate_is_checked_against_the_name(lookups, tmp_path, monkeypatch):
+    issue(tmp_path, "server", issue(tmp_path, "authority"), host="a.test")
+    tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    tls.load_cert_chain(tmp_path / "server.pem", tmp_path / "server.key")
+    trusting = ssl.create_default_context(cafile=tmp_path / "authority.pem")
+    monkeypatch.setattr(httpx, "create_ssl_context", lambda **_: trusting)
+    session = cloche.Session([Http(allow_private=["a.test", "b.test"])])
+    with serving(tls) as port:
+        assert session.run(f"(await http.get('https://a.test:{port}')).status").value == 200
+        error = session.run(f"await http.get('https://b.test:{port}')").error
+    assert error.type == "ConnectionError" and "not valid for 'b.test'" in error.message
 
 
 def test_redirects_end():

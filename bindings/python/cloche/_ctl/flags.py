@@ -85,6 +85,7 @@ TOOLS = [
     Flag("files", "[NAME=]FOLDER", "grant reading in a folder", repeats=True),
     Flag("files-rw", "[NAME=]FOLDER", "grant reading and writing in a folder", repeats=True),
     Flag("http", "HOST", "grant requests to a host", repeats=True),
+    Flag("http-private", "HOST", "grant a host that may have a private address", repeats=True),
     Flag("env", "NAME", "grant an environment variable", repeats=True),
     Flag("pause", "TOOL", "ask before each call of a tool, namespace or pattern", repeats=True),
 ]

@@ -149,8 +149,8 @@ def _add_grants(tools: Tools, toolset: Toolset) -> None:
             if any(each.name.startswith(f"{name}.") for each in tools):
                 raise ValueError(f"the name {name!r} is taken: write --{flag} NAME={path}")
             tools.add(Files(path, "r" if flag == "files" else "rw", name=name))
-    if "http" in toolset:
-        tools.add(Http(toolset["http"]))
+    if toolset.keys() & {"http", "http-private"}:
+        tools.add(Http(toolset.get("http", ()), allow_private=toolset.get("http-private", ())))
     if "env" in toolset:
         tools.add(Env(toolset["env"]))
 
@@ -172,7 +172,7 @@ class Loaded:
             self._aliases.add(f"{module.__name__}:{name}")
             if path := getattr(module, "__file__", None):
                 self._aliases.add(f"{_whole(path)}:{name}")
-        if toolset.keys() & {"files", "files-rw", "http", "env"}:
+        if toolset.keys() & {"files", "files-rw", "http", "http-private", "env"}:
             _add_grants(found, toolset)
         for path in toolset.get("mcp-config", ()):
             from cloche.mcp import add_servers

@@ -121,7 +121,7 @@ class Files(Grant):
         }
         super().__init__(name, functions | ({"write": self._write} if mode == "rw" else {}), pause)
 
-    def _read(self, path: str, encoding: Literal["utf-8", "cp1252", "latin-1"] = "utf-8") -> str:
+    def _read(self, path: str, *, encoding: Literal["utf-8", "cp1252", "latin-1"] = "utf-8") -> str:
         """The text of a file. Paths are relative to the granted folder."""
         data = self._read_bytes(path)
         marks = {
@@ -162,7 +162,7 @@ class Files(Grant):
                     entries.append({"name": name, "kind": kind, "size": size})
             return entries
 
-    def _write(self, path: str, data: str | bytes, append: bool = False) -> None:
+    def _write(self, path: str, data: str | bytes, *, append: bool = False) -> None:
         """Writes a file, text as UTF-8, and makes the folders above it."""
         content = data.encode() if isinstance(data, str) else data
         with _blaming(path):

@@ -13,7 +13,7 @@ import io
 import math
 import re
 import zlib
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from importlib.util import find_spec
 from typing import TYPE_CHECKING, Any, Literal
 
@@ -29,8 +29,6 @@ Query = dict[str, str | int | float | list[str | int | float]]
 
 _MOST_REDIRECTS = 10
 _LONGEST_HEAD = 64 << 10
-_PORTS = {"http": 80, "https": 443}
-_RULE = re.compile(r"(?:(https?)://)?(\*\.)?([\w.-]+|\[[\da-f:.]+\])(?::(\d+))?/?")
 # These choose the site behind an address, or frame the message.
 _OURS = re.compile(
     "host|connection|upgrade|te|content-length|(transfer|accept)-encoding|proxy-.*|x-forwarded-host"
@@ -50,38 +48,6 @@ class Response:
     content: bytes
 
 
-def _origin(url: "httpx.URL") -> tuple[str, bytes, int | None]:
-    port = _PORTS.get(url.scheme) if url.port is None else url.port
-    return url.scheme, url.raw_host.lower().removesuffix(b"."), port
-
-
-def _rule(text: str) -> Callable[["httpx.URL"], bool]:
-    import httpx
-
-    problem = f"{text!r} is not a host such as 'example.com', '*.example.com' or 'localhost:8000'"
-    if (found := _RULE.fullmatch(text.strip().lower())) is None:
-        raise ValueError(problem)
-    only_scheme, wildcard, name, only_port = found.groups()
-    try:
-        _, wanted, _ = _origin(httpx.URL(f"http://{name}"))
-    except httpx.InvalidURL:
-        raise ValueError(problem) from None
-    if not wanted or int(only_port or 0) > 65535:
-        raise ValueError(problem)
-
-    pattern = re.compile(rb"[\w.-]+\." * bool(wildcard) + re.escape(wanted))
-
-    def allows(url: "httpx.URL") -> bool:
-        scheme, host, port = _origin(url)
-        return (
-            pattern.fullmatch(host) is not None
-            and scheme in ([only_scheme] if only_scheme else _PORTS)
-            and (only_port is None or port == int(only_port))
-        )
-
-    return allows
-
-
 def _text(content: bytes, charset: str | None) -> str:
     with contextlib.suppress(LookupError, ValueError):
         # These two take quadratic time, and the server chooses.
@@ -93,8 +59,10 @@ def _text(content: bytes, charset: str | None) -> str:
 def _redirected(request: "httpx.Request", status: int, location: str) -> "httpx.Request":
     import httpx
 
+    from cloche.grants._hosts import origin
+
     url = request.url.join(location)
-    is_same = _origin(url) == _origin(request.url)
+    is_same = origin(url) == origin(request.url)
     keeps_body = status >= 307 or (status != 303 and request.method != "POST")
     dropped = (
         ("host", "content-length") if keeps_body else ("host", "content-length", "content-type")
@@ -111,14 +79,17 @@ def _redirected(request: "httpx.Request", status: int, location: str) -> "httpx.
 class Http(Grant):
     """Gives scripts the async `http.get`, `post` and `request`, for the hosts in `allow`.
 
-    `max_size` bounds each body, also after decompression, and `timeout` the seconds of one call
-    with all its redirects. `transport`, of httpx, can add a proxy or a private authority.
+    A name in `allow` reaches only public addresses and those that are listed themselves. One in
+    `allow_private` reaches any. `max_size` bounds each body, also after decompression, and
+    `timeout` the seconds of one call with all its redirects. `transport`, of httpx, can add a proxy
+    or a private authority. It resolves the names itself, so no address is checked.
     """
 
     def __init__(
         self,
-        allow: Iterable[str],
+        allow: Iterable[str] = (),
         *,
+        allow_private: Iterable[str] = (),
         max_size: int | str = "10MB",
         timeout: float = 30,
         transport: "httpx.AsyncBaseTransport | None" = None,
@@ -127,24 +98,21 @@ class Http(Grant):
     ) -> None:
         if find_spec("httpx") is None:
             raise ModuleNotFoundError("Http needs httpx: pip install 'cloche[http]'", name="httpx")
-        import httpx
+        from cloche.grants._hosts import Hosts, PinningTransport
 
         if not 0 < timeout < math.inf:
             raise ValueError(f"timeout must be a positive number of seconds, not {timeout!r}")
-        hosts = strings("allow", allow)
-        self._rules = [_rule(each) for each in hosts]
-        self._allowed = ", ".join(hosts) or "none"
+        self._hosts = Hosts(strings("allow", allow), strings("allow_private", allow_private))
         self._max_size = byte_count(max_size)
         self._timeout = timeout
-        self._transport = transport
-        self._tls = httpx.create_ssl_context(trust_env=False) if transport is None else True
+        self._transport = transport or PinningTransport(self._hosts)
 
         async def get(
             url: str, *, params: Query | None = None, headers: dict[str, str] | None = None
         ) -> Response:
             return await self._request("GET", url, params=params, headers=headers)
 
-        get.__doc__ = f"Fetches a URL. The allowed hosts are: {self._allowed}."
+        get.__doc__ = f"Fetches a URL. The allowed hosts are: {self._hosts.listing}."
         super().__init__(name, {"get": get, "post": self._post, "request": self._request}, pause)
 
     async def _post(
@@ -205,20 +173,13 @@ class Http(Grant):
             raise ConnectionError(str(error) or type(error).__name__) from None
 
     async def _follow(self, request: "httpx.Request") -> Response:
-        import httpx
-
-        async with contextlib.AsyncExitStack() as stack:
-            # Connections belong to one event loop, and the next call may come from another.
-            transport = self._transport or await stack.enter_async_context(
-                httpx.AsyncHTTPTransport(verify=self._tls, trust_env=False)
-            )
-            for redirects in range(_MOST_REDIRECTS + 1):
-                self._check_url(request.url, "the redirect to " if redirects else "")
-                response = await transport.handle_async_request(request)
-                async with contextlib.aclosing(response):
-                    if not response.has_redirect_location:
-                        return await self._read(request, response)
-                request = _redirected(request, response.status_code, response.headers["location"])
+        for redirects in range(_MOST_REDIRECTS + 1):
+            self._hosts.check(request.url, redirects > 0)
+            response = await self._transport.handle_async_request(request)
+            async with contextlib.aclosing(response):
+                if not response.has_redirect_location:
+                    return await self._read(request, response)
+            request = _redirected(request, response.status_code, response.headers["location"])
         raise ConnectionError(f"more than {_MOST_REDIRECTS} redirects")
 
     async def _read(self, request: "httpx.Request", response: "httpx.Response") -> Response:
@@ -253,15 +214,3 @@ class Http(Grant):
     def _check_size(self, what: str, size: int) -> None:
         if size > self._max_size:
             raise ValueError(f"the {what} is over the limit of {self._max_size} bytes")
-
-    def _check_url(self, url: "httpx.URL", what: str) -> None:
-        if url.scheme not in _PORTS or not any(allows(url) for allows in self._rules):
-            shown = f"{url.scheme}://{url.netloc.decode()}"[:200]
-            problem = (
-                f"{what}{shown} is not allowed" if url.scheme else "a URL starts with https://"
-            )
-            raise PermissionError(f"{problem}. The allowed hosts are: {self._allowed}")
-        if url.userinfo:
-            raise ValueError("a URL cannot hold a user or password: send an Authorization header")
-        if not 0 <= (url.port or 0) <= 65535:
-            raise ValueError(f"not a valid URL: there is no port {url.port}")
