@@ -168,6 +168,7 @@ class Session {
   // These give false, and do nothing, for a call that is not open.
   bool reply(uint64_t call, Value value);
   // Raises type(*args) in the script. Also false unless `type` is builtin or from add_error().
+  // The `args` of an exception group are its message and a list of (type, args) for its members.
   bool fail(uint64_t call, std::string_view type, std::span<const Value> args);
   bool fail(uint64_t call, std::string_view type, std::string_view message);
   // Ends the cell here as Finished, with the value None. No `except` or `finally` runs.
@@ -176,6 +177,8 @@ class Session {
   // may take days over a call. Resume before answering or advancing.
   void pause();
   void resume();
+  // Counts `seconds` of this wait toward `time`, for work that the script has caused in the host.
+  void charge_time(double seconds);
 
   // --- Once the cell has ended ---
 

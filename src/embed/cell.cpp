@@ -286,6 +286,11 @@ void Sandbox::restart_clocks() {
   wake_at_ += length;
 }
 
+void Sandbox::charge_time(double seconds) {
+  if (!paused_at_) return;
+  started_ -= std::min(nanoseconds(seconds), kForever / 2 - (*paused_at_ - started_));
+}
+
 double Sandbox::timeout() const {
   if (wait_ == Wait::Nothing || answered() || interrupted_.load(std::memory_order_relaxed))
     return 0;

@@ -93,6 +93,36 @@ Type* Sandbox::find_error(std::string_view name) {
   return nullptr;
 }
 
+Result<Instance*> Sandbox::make_error(Type& type, Tuple& args, int depth) {
+  constexpr int kDeepestGroup = 32;
+  if (!type.inherits(machine_.type(Exc::BaseExceptionGroup))) {
+    return make_exception(machine_, type, args);
+  }
+  const List* described = args.size == 2 && args.at(0).is<Str>() ? args.at(1).as<List>() : nullptr;
+  if (described == nullptr || described->items.empty() || depth == kDeepestGroup) return Failure{};
+  Vec<Value, 4> members(machine_.meter());
+  for (Value item : described->items) {
+    TRY(machine_.charge());
+    const Tuple* pair = item.as<Tuple>();
+    if (pair == nullptr || pair->size != 2) return Failure{};
+    const Str* name = pair->at(0).as<Str>();
+    Tuple* member_args = pair->at(1).as<Tuple>();
+    Type* member = name != nullptr ? find_error(name->view()) : nullptr;
+    if (member == nullptr || member_args == nullptr ||
+        !member->inherits(machine_.type(Exc::Exception))) {
+      return Failure{};
+    }
+    TRY(members.push(TRY(make_error(*member, *member_args, depth + 1))));
+  }
+  Dict* details = TRY(Dict::make(machine_));
+  TRY(details->set(machine_, "message"_s, args.at(0)));
+  TRY(details->set(machine_, "exceptions"_s, TRY(Tuple::make(machine_, members.span()))));
+  Tuple* given = TRY(Tuple::of(machine_, {args.at(0), TRY(List::make(machine_, members.span()))}));
+  Instance* group = TRY(make_exception(machine_, type, *given));
+  exception_state(group)->details = details;
+  return group;
+}
+
 Status Sandbox::add_error(std::string_view name, std::string_view base_name) {
   Type* base = find_error(base_name);
   if (base == nullptr) return Failure{};

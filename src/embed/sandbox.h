@@ -41,6 +41,8 @@ class Sandbox final : public Exchange {
   Status add_error(std::string_view name, std::string_view base);
   // A builtin exception class or one from add_error(), or null.
   Type* find_error(std::string_view name);
+  // As Session::fail() describes it. `depth` counts the groups around it.
+  Result<Instance*> make_error(Type& type, Tuple& args, int depth = 0);
   Value get(std::string_view name) const;
   Result<Str*> make_str(std::string_view text);
   std::vector<api::Variable> variables();
@@ -55,6 +57,7 @@ class Sandbox final : public Exchange {
   void finish();
   void stop_clocks();
   void restart_clocks();
+  void charge_time(double seconds);
   void interrupt() { interrupted_.store(true, std::memory_order_relaxed); }
   // Between cells, lifts a stop that building values has caused.
   void clear_idle_stop();

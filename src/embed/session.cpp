@@ -80,7 +80,7 @@ bool Session::fail(uint64_t call, std::string_view type, std::span<const Value> 
     if (!builder().put(tuple, i, args[i])) return false;
   }
   Result<Instance*> exception =
-      make_exception(sandbox_->machine(), *error, *sandbox_->value_of(tuple).as<Tuple>());
+      sandbox_->make_error(*error, *sandbox_->value_of(tuple).as<Tuple>());
   return exception.ok() && sandbox_->answer(call, ToolCall::State::Raised, exception.take());
 }
 
@@ -94,6 +94,8 @@ void Session::finish() { sandbox_->finish(); }
 void Session::pause() { sandbox_->stop_clocks(); }
 
 void Session::resume() { sandbox_->restart_clocks(); }
+
+void Session::charge_time(double seconds) { sandbox_->charge_time(seconds); }
 
 Value Session::value() const { return sandbox_->handle(sandbox_->value()); }
 

@@ -57,3 +57,12 @@ def test_a_slow_copy_out_of_a_paused_session_is_given_up():
     with pytest.raises(TimeoutError, match="while copying 'keys'"):
         session.get("keys")
     assert session.resume({call.id: cloche.Approve()}).value == 1
+
+
+def test_the_script_has_only_the_time_that_its_copies_left():
+    session = cloche.Session([cloche.tool(len, name="take", pause=True)])
+    assert session.run(COLLIDING + "some = set(list(keys)[:5000])\ndel keys").ok
+    copied = session.run("take(some)\nfor _ in range(20_000): pass").usage.time
+    limits = cloche.Limits(time=copied)
+    twin = cloche.Session.load(session.dump(), tools=session.tools, limits=limits)
+    assert twin.resume({twin.pending[0].id: cloche.Approve()}).stopped_by == "time"

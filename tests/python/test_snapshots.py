@@ -330,7 +330,7 @@ def test_the_annex_of_another_host_is_read():
         b'{"calls": [1]}',
         b'{"calls": [{"counter": "1"}]}',
         b'{"calls": [{"reprs": {"a": 1}}]}',
-        b'{"copy_time": NaN}',
+        b'{"unlisted": -1}',
     ],
     ids=lambda annex: repr(annex[:30]),
 )
@@ -440,6 +440,15 @@ print(session.resume({session.pending[0].id: cloche.Approve()}).value, session.r
 def test_pickling_fails_rather_than_lose_a_tool_or_a_callback(options):
     with pytest.raises((pickle.PicklingError, AttributeError), match="lambda"):
         pickle.dumps(Session(**options))
+
+
+def test_loading_may_take_longer_than_a_cell():
+    session = Session(TOOLS)
+    session.run("big = [[str(n)] for n in range(20_000)]\nask(big)")
+    twin = Session.load(session.dump(), tools=TOOLS, limits=cloche.Limits(time=0, wall=0))
+    assert len(twin.pending[0].args["value"]) == 20_000
+    twin.abandon()
+    assert twin.run("len(big)", limits=cloche.Limits(time=60, wall=60)).value == 20_000
 
 
 def test_forking_is_bound_by_no_limit_of_the_script():

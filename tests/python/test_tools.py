@@ -1,6 +1,7 @@
 """Calls from scripts to the host."""
 
 import asyncio
+import builtins
 import contextvars
 import types
 
@@ -324,3 +325,73 @@ def test_a_call_that_was_cut_short_is_not_listed_as_done(run):
         "Already done, do not repeat: sleep(delay=0) at line 2.",
         "Cut short, and may have taken effect: sleep(delay=60) at line 3.",
     ]
+
+
+class Busy(TimeoutError):
+    pass
+
+
+@pytest.fixture
+def group():
+    """Before Python 3.11, it comes with pytest."""
+    return getattr(builtins, "ExceptionGroup", None) or __import__("exceptiongroup").ExceptionGroup
+
+
+def raising(error):
+    def fail():
+        raise error
+
+    return fail
+
+
+def test_a_group_arrives_with_its_members(run, group):
+    class Secret(KeyError):
+        pass
+
+    error = group("outer", [Busy("later"), group("inner", [Secret("k"), ValueError(1, 2)])])
+    code = """
+try:
+    fail()
+except* Busy as e:
+    busy = repr(e)
+except* (KeyError, ValueError) as e:
+    rest = repr(e)
+busy, rest
+"""
+    tools = cloche.Tools(raising(error), errors=[Busy])
+    assert run(code, tools=tools).value == (
+        "ExceptionGroup('outer', [Busy('later')])",
+        "ExceptionGroup('outer', [ExceptionGroup('inner', [KeyError('k'), ValueError(1, 2)])])",
+    )
+    result = run("fail()", tools=tools)
+    assert result.error.type == "ExceptionGroup" and "Busy: later" in result.error.traceback
+    assert __file__ not in result.error.traceback
+
+
+def test_a_group_of_the_hosts_own_class_can_be_caught_by_name_after_a_load(group):
+    class Batch(group):
+        pass
+
+    tools = cloche.Tools(raising(Batch("all", [OSError("disk")])), errors=[Batch, group])
+    session = cloche.Session(tools)
+    assert session.run("try: fail()\nexcept Batch as e: kept = e").ok
+    session = cloche.Session.load(session.dump(), tools=tools)
+    assert session.run("kept.message, str(kept.exceptions[0])").value == ("all", "disk")
+
+
+def test_a_group_that_is_too_deep_ends_in_a_plain_exception(group):
+    error = ValueError()
+    for _ in range(40):
+        error = group("level", [error])
+    code = """
+try:
+    fail()
+except Exception as error:
+    depth = 0
+    while isinstance(error, ExceptionGroup):
+        error, depth = error.exceptions[0], depth + 1
+    last = repr(error)
+depth, last
+"""
+    result = cloche.run(code, tools=[raising(error)])
+    assert result.value == (32, "Exception('level (1 sub-exception)')")

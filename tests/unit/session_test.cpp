@@ -202,6 +202,39 @@ TEST_CASE_FIXTURE(Fixture, "a tool in a namespace fails with a class that the ho
   CHECK(session.value().as_text() == "(True, 'try later')");
 }
 
+TEST_CASE_FIXTURE(Fixture, "a call fails with a group only if its members are exceptions") {
+  session.start("try: echo()\nexcept* KeyError as e: caught = e\ncaught",
+                {.last_value = LastValue::Repr});
+  REQUIRE(session.advance() == Progress::Waiting);
+  uint64_t call = session.calls()[0].id;
+  Builder build = session.builder();
+  Value member = build.tuple(2);
+  const Value args[] = {build.str("both"), build.list({member, member})};
+  REQUIRE(build.put(member, 1, build.tuple(0)));
+  CHECK(!session.fail(call, "ExceptionGroup", "no members"));
+  for (const char* type : {"Unknown", "SystemExit", "ExceptionGroup"}) {
+    REQUIRE(build.put(member, 0, build.str(type)));
+    CHECK(!session.fail(call, "ExceptionGroup", args));
+  }
+  REQUIRE(build.put(member, 0, build.str("KeyError")));
+  CHECK(session.fail(call, "ExceptionGroup", args));
+  REQUIRE(session.advance() == Progress::Finished);
+  CHECK(session.value().as_text() == "ExceptionGroup('both', [KeyError(), KeyError()])");
+}
+
+TEST_CASE_FIXTURE(Fixture, "time that the host charges counts toward the limit") {
+  const char* source = "echo(1)\nfor _ in range(20_000): pass";
+  for (double seconds : {0.01, 0.05, Limits::kForever}) {
+    session.start(source);
+    REQUIRE(session.advance() == Progress::Waiting);
+    session.charge_time(seconds);
+    REQUIRE(session.reply(session.calls()[0].id, session.builder().none()));
+    session.advance();
+    CHECK(session.stopped_by() == (seconds < 0.05 ? Stop::None : Stop::Time));
+    CHECK(session.usage().time >= std::min(seconds, 1.0));
+  }
+}
+
 TEST_CASE_FIXTURE(Fixture, "values keep their sharing and cycles in both directions") {
   Builder build = session.builder();
   Value list = build.list({build.real(0.5), build.integer(INT64_MIN)});

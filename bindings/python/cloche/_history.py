@@ -26,17 +26,15 @@ class History:
     calls: list[Logged] = dataclasses.field(default_factory=list)
     unlisted: int = 0
     """How many calls were done and are no longer in `calls`."""
-    copy_time: float = 0.0
-    """The part of the cell's time that the engine has not counted."""
     lost_handles: frozenset[int] = frozenset()
     """The counters of the open calls whose arguments held a handle that was dropped."""
 
     @classmethod
-    def of(cls, result: Result, copy_time: float, lost_handles: frozenset[int]) -> "History":
+    def of(cls, result: Result, lost_handles: frozenset[int]) -> "History":
         rows = result._rows()
         unlisted = result._unlisted() + sum(row[1] == DONE for row in rows[:-_MOST_CALLS])
         calls = [(row[0], row[1], result._call(row)) for row in rows[-_MOST_CALLS:]]
-        return cls(result.stdout, result.stderr, calls, unlisted, copy_time, lost_handles)
+        return cls(result.stdout, result.stderr, calls, unlisted, lost_handles)
 
     def forget(self, counters: set[int]) -> None:
         """Drops the calls that are still open, since the sandbox logs those again."""
@@ -44,19 +42,10 @@ class History:
 
     def before(self, outcome: Outcome) -> Outcome:
         """The outcome of the whole cell, from that of its latest part."""
-        value, stdout, stderr, failure, log, hint, time, steps, peak_memory = outcome
+        value, stdout, stderr, failure, log = outcome[:5]
         entries, arguments, unlisted, _ = log or (b"", [], 0, ())
-        return (
-            value,
-            self.stdout + stdout,
-            self.stderr + stderr,
-            failure,
-            (entries, arguments, self.unlisted + unlisted, self.calls),
-            hint,
-            self.copy_time + time,
-            steps,
-            peak_memory,
-        )
+        whole_log = entries, arguments, self.unlisted + unlisted, self.calls
+        return value, self.stdout + stdout, self.stderr + stderr, failure, whole_log, *outcome[5:]
 
 
 def write_annex(nonce: str, history: History | None) -> bytes:
@@ -64,8 +53,8 @@ def write_annex(nonce: str, history: History | None) -> bytes:
     if history is not None:
         calls = [_write_call(nonce, row, history) for row in history.calls]
         annex |= {"stdout": history.stdout, "stderr": history.stderr, "calls": calls}
-        extras = {"unlisted": history.unlisted, "copy_time": history.copy_time}
-        annex |= {key: number for key, number in extras.items() if number}
+        if history.unlisted:
+            annex["unlisted"] = history.unlisted
     return json.dumps(annex, separators=(",", ":")).encode()
 
 
@@ -84,7 +73,6 @@ def read_annex(data: bytes) -> tuple[str, History]:
         _field(annex, "stderr", ""),
         [_read_call(nonce, entry) for entry in entries],
         _field(annex, "unlisted", 0),
-        _field(annex, "copy_time", 0.0),
         frozenset(_field(e, "counter", 0) for e in entries if _field(e, "lost_handle", False)),
     )
     return nonce, history
@@ -95,10 +83,9 @@ def _field(record: object, key: str, default: Any) -> Any:
     if not isinstance(record, dict):
         raise ValueError("it has something else in place of an object")  # noqa: TRY004
     value = record.get(key, default)
-    is_whole_float = type(default) is float and type(value) is int
-    if type(value) is not type(default) and not is_whole_float:
+    if type(value) is not type(default):
         raise ValueError(f"its {key[:100]!r} is not of the type {type(default).__name__}")
-    if type(value) in (int, float) and not 0 <= value < 2**64:
+    if type(value) is int and not 0 <= value < 2**64:
         raise ValueError(f"its {key[:100]!r} is out of range")
     return value
 

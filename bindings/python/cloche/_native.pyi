@@ -74,9 +74,9 @@ class Sandbox:
     def load(self, blob: bytes, key: bytes | None, /) -> bytes:
         """For a new sandbox, as is `copy`. Gives the annex, and leaves any cell paused."""
     def copy(self, other: Sandbox, /) -> None: ...
+    def has_handles(self) -> bool:
+        """Whether a script has been given any, since the sandbox was made or loaded."""
     def has_cell(self) -> bool: ...
-    def copy_time(self) -> float:
-        """The seconds of the cell's time that went on copying values to the host."""
     def close(self) -> None: ...
     def worker_pid(self) -> int:
         """0 where there is no worker."""

@@ -401,7 +401,6 @@ class Session:
         earlier = self._cell.history or History()
         return History.of(
             Result(self._whole(self._sandbox.outcome()), self._tools, self._nonce),
-            earlier.copy_time + self._sandbox.copy_time(),
             earlier.lost_handles.union(losing_handles),
         )
 

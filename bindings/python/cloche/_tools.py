@@ -21,6 +21,10 @@ if TYPE_CHECKING:
 ToolRow = tuple[str, bool, Callable[..., Any], list[tuple[object, ...]]]
 Pause = bool | Callable[["Call"], object]
 
+# Told by name, since before Python 3.11 it comes from the package exceptiongroup.
+_GROUP = "ExceptionGroup"
+_DEEPEST_GROUP = 32
+
 
 def _is_async(function: Callable[..., Any]) -> bool:
     import inspect
@@ -130,6 +134,16 @@ def _named(given: Callable[..., Any] | Grant, name: str | None = None) -> list[T
 
 def _home(member: object) -> object:
     return getattr(member.function if isinstance(member, Tool) else member, "__module__", None)
+
+
+def _is_group(cls: type) -> bool:
+    return any(base.__name__ == _GROUP for base in cls.__mro__)
+
+
+def _members(error: BaseException) -> list[Exception]:
+    members = getattr(error, "exceptions", None)
+    listed = members if isinstance(members, tuple) else ()
+    return [member for member in listed if isinstance(member, Exception)]
 
 
 def _classes(what: str, classes: Iterable[type], base: type) -> tuple[type, ...]:
@@ -278,16 +292,16 @@ class Tools:
         self._is_namespace |= claimed
 
     def _error_rows(self) -> tuple[tuple[str, str], ...]:
-        own = [cls for cls in self._errors if cls.__module__ != "builtins"]
+        own = [c for c in self._errors if c.__module__ != "builtins" and c.__name__ != _GROUP]
         own.sort(key=lambda cls: len(cls.__mro__))
         self._claim(cls.__name__ for cls in own)
         return tuple((cls.__name__, self._nearest(cls.__mro__[1:]).__name__) for cls in own)
 
-    def _nearest(self, ancestry: Iterable[type]) -> type:
-        """The first class that scripts know. Groups are left out: their members do not cross."""
+    def _nearest(self, ancestry: Iterable[type], as_group: bool = True) -> type:
+        """The first class that scripts know."""
         for cls in ancestry:
-            is_builtin = getattr(builtins, cls.__name__, None) is cls
-            is_known = not cls.__name__.endswith("Group") if is_builtin else cls in self._errors
+            is_builtin = getattr(builtins, cls.__name__, None) is cls or cls.__name__ == _GROUP
+            is_known = (is_builtin or cls in self._errors) and (as_group or not _is_group(cls))
             if is_known and issubclass(cls, Exception):
                 return cls
         return Exception
@@ -296,10 +310,20 @@ class Tools:
         if isinstance(error, self._propagate) or not isinstance(error, Exception):
             return True
         # A tool that uses a task group raises its errors inside a group.
-        members = getattr(error, "exceptions", None)
-        return isinstance(members, tuple) and any(
-            isinstance(member, Exception) and self._propagates(member) for member in members
-        )
+        return any(map(self._propagates, _members(error)))
+
+    def _crossing(self, error: BaseException, depth: int) -> tuple[str, tuple[Any, ...]]:
+        members = _members(error)
+        cls = self._nearest(type(error).__mro__, as_group=bool(members) and depth < _DEEPEST_GROUP)
+        args, words = error.args, type(error).__str__
+        if _is_group(cls):
+            message = str(getattr(error, "message", ""))
+            args = (message, [self._crossing(member, depth + 1) for member in members])
+        elif members or getattr(words, "__objclass__", type(error)).__module__ != "builtins":
+            args = (str(error),)
+        elif isinstance(error, OSError) and len(args) == 2 and error.filename is not None:
+            args += (str(error.filename),)
+        return cls.__name__, args
 
     # The extension calls these two.
 
@@ -307,15 +331,7 @@ class Tools:
         """The class and arguments that stand for a tool's exception, unless it propagates."""
         if self._propagates(error):
             raise error
-        cls, args = self._nearest(type(error).__mro__), error.args
-        words = type(error).__str__
-        if getattr(words, "__objclass__", type(error)).__module__ != "builtins" or hasattr(
-            error, "exceptions"
-        ):
-            args = (str(error),)
-        elif isinstance(error, OSError) and len(args) == 2 and error.filename is not None:
-            args += (str(error.filename),)
-        return cls.__name__, args
+        return self._crossing(error, 0)
 
     def _help(self, index: int) -> str:
         from cloche._stubs import write_help

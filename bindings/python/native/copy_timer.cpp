@@ -8,8 +8,13 @@ namespace {
 
 // Longer than CPython's switch interval, after which a waiting thread is sure to get the GIL.
 constexpr double kTurn = 0.01;
+constinit const std::atomic<bool> kNever = false;
 
 }  // namespace
+
+CopyTimer::CopyTimer(const Limits& limits) : CopyTimer([] { return 0.0; }, kNever) {
+  begin_cell(limits);
+}
 
 void CopyTimer::begin_cell(const Limits& limits) {
   limit_ = std::min(limits.time, limits.wall);

@@ -4,6 +4,7 @@
 #include <chrono>
 #include <functional>
 #include <optional>
+#include <utility>
 
 #include "values.h"
 
@@ -21,6 +22,9 @@ class CopyTimer {
   CopyTimer(std::function<double()> script_time, const std::atomic<bool>& interrupted)
       : read_script_time_(std::move(script_time)), interrupted_(interrupted) {}
 
+  // For copies that are no part of a cell. They have a time of their own and heed no interrupt.
+  explicit CopyTimer(const Limits& limits);
+
   void begin_cell(const Limits& limits);
   // A copy is timed from its first check, so a small one never reads the clock.
   void begin_copy() { checked_at_.reset(); }
@@ -28,8 +32,13 @@ class CopyTimer {
   void check();
 
   double limit() const { return limit_; }
-  // Seconds of this cell's copying.
+  // Seconds of copying that the cell's own time does not include.
   double spent() const { return spent_; }
+  // The same, for a caller that adds them to it.
+  double take_spent() {
+    next_turn_ -= spent_;
+    return std::exchange(spent_, 0);
+  }
 
  private:
   std::function<double()> read_script_time_;

@@ -45,6 +45,13 @@ std::optional<Made<Build>> zone_of(Build& build, nb::handle moment, nb::handle z
   return fixed.is_none() ? std::nullopt : zone_to_guest(build, fixed);
 }
 
+DateTime in_zone(DateTime parts, std::optional<Value> zone) {
+  parts.zone = zone;
+  return parts;
+}
+
+Moment<Slot> in_zone(const DateTime& parts, std::optional<Slot> zone) { return {parts, zone}; }
+
 nb::object zone_to_host(const TimeZone& zone) {
   if (!zone.key.empty()) return support().named_zone(to_str(zone.key));
   nb::object offset = checked(PyDelta_FromDSU(0, static_cast<int>(zone.offset / kSecond),
@@ -64,23 +71,27 @@ template <class Build>
 std::optional<Made<Build>> date_to_guest(Build& build, nb::handle object) {
   PyObject* raw = object.ptr();
   if (PyDateTime_Check(raw)) {
-    return build.date_time(
-        {PyDateTime_GET_YEAR(raw), PyDateTime_GET_MONTH(raw), PyDateTime_GET_DAY(raw),
-         PyDateTime_DATE_GET_HOUR(raw), PyDateTime_DATE_GET_MINUTE(raw),
-         PyDateTime_DATE_GET_SECOND(raw), PyDateTime_DATE_GET_MICROSECOND(raw),
-         PyDateTime_DATE_GET_FOLD(raw) != 0, zone_of(build, raw, PyDateTime_DATE_GET_TZINFO(raw))});
+    DateTime parts{PyDateTime_GET_YEAR(raw),
+                   PyDateTime_GET_MONTH(raw),
+                   PyDateTime_GET_DAY(raw),
+                   PyDateTime_DATE_GET_HOUR(raw),
+                   PyDateTime_DATE_GET_MINUTE(raw),
+                   PyDateTime_DATE_GET_SECOND(raw),
+                   PyDateTime_DATE_GET_MICROSECOND(raw),
+                   PyDateTime_DATE_GET_FOLD(raw) != 0};
+    return build.date_time(in_zone(parts, zone_of(build, raw, PyDateTime_DATE_GET_TZINFO(raw))));
   }
   if (PyDate_Check(raw)) {
     return build.date(
         {PyDateTime_GET_YEAR(raw), PyDateTime_GET_MONTH(raw), PyDateTime_GET_DAY(raw)});
   }
   if (PyTime_Check(raw)) {
-    return build.time({.hour = PyDateTime_TIME_GET_HOUR(raw),
-                       .minute = PyDateTime_TIME_GET_MINUTE(raw),
-                       .second = PyDateTime_TIME_GET_SECOND(raw),
-                       .microsecond = PyDateTime_TIME_GET_MICROSECOND(raw),
-                       .fold = PyDateTime_TIME_GET_FOLD(raw) != 0,
-                       .zone = zone_of(build, raw, PyDateTime_TIME_GET_TZINFO(raw))});
+    DateTime parts{.hour = PyDateTime_TIME_GET_HOUR(raw),
+                   .minute = PyDateTime_TIME_GET_MINUTE(raw),
+                   .second = PyDateTime_TIME_GET_SECOND(raw),
+                   .microsecond = PyDateTime_TIME_GET_MICROSECOND(raw),
+                   .fold = PyDateTime_TIME_GET_FOLD(raw) != 0};
+    return build.time(in_zone(parts, zone_of(build, raw, PyDateTime_TIME_GET_TZINFO(raw))));
   }
   if (PyDelta_Check(raw)) return build.time_delta(read_delta(raw));
   return PyTZInfo_Check(raw) ? zone_to_guest(build, object) : std::nullopt;
@@ -93,16 +104,18 @@ nb::object date_to_host(Source value, Value::Kind kind) {
     auto [days, seconds, microseconds] = value.as_time_delta();
     return checked(PyDelta_FromDSU(days, seconds, microseconds));
   }
-  auto [year, month, day, hour, minute, second, microsecond, fold, zone] = value.as_date_time();
-  if (kind == Value::Kind::Date) return checked(PyDate_FromDate(year, month, day));
-  nb::object tzinfo = zone ? zone_to_host(zone->as_time_zone()) : nb::none();
+  auto parts = value.as_date_time();
+  if (kind == Value::Kind::Date)
+    return checked(PyDate_FromDate(parts.year, parts.month, parts.day));
+  nb::object tzinfo = parts.zone ? zone_to_host(parts.zone->as_time_zone()) : nb::none();
   if (kind == Value::Kind::Time) {
-    return checked(PyDateTimeAPI->Time_FromTimeAndFold(
-        hour, minute, second, microsecond, tzinfo.ptr(), fold, PyDateTimeAPI->TimeType));
+    return checked(PyDateTimeAPI->Time_FromTimeAndFold(parts.hour, parts.minute, parts.second,
+                                                       parts.microsecond, tzinfo.ptr(), parts.fold,
+                                                       PyDateTimeAPI->TimeType));
   }
-  return checked(PyDateTimeAPI->DateTime_FromDateAndTimeAndFold(year, month, day, hour, minute,
-                                                                second, microsecond, tzinfo.ptr(),
-                                                                fold, PyDateTimeAPI->DateTimeType));
+  return checked(PyDateTimeAPI->DateTime_FromDateAndTimeAndFold(
+      parts.year, parts.month, parts.day, parts.hour, parts.minute, parts.second, parts.microsecond,
+      tzinfo.ptr(), parts.fold, PyDateTimeAPI->DateTimeType));
 }
 
 template std::optional<Value> date_to_guest(Builder&, nb::handle);

@@ -92,8 +92,8 @@ void define_sandbox(nb::module_& module, const char* name) {
       .def("dump", &Sandbox::dump, any, nb::arg())
       .def("load", &Sandbox::load, nb::arg(), any)
       .def("copy", &Sandbox::copy)
+      .def("has_handles", &Sandbox::has_handles)
       .def("has_cell", &Sandbox::has_cell)
-      .def("copy_time", &Sandbox::copy_time)
       .def("close", &Sandbox::close)
       .def("worker_pid", &Sandbox::worker_pid);
 }

@@ -4,20 +4,12 @@ namespace cloche::python {
 
 namespace {
 
-constexpr const char* kNoRoom = "the memory limit has no room for the tools";
-
-nb::handle item(nb::handle tuple, size_t index) { return PyTuple_GET_ITEM(tuple.ptr(), index); }
-
 nb::object definitions_of(nb::handle tools) {
   static const nb::handle kName = PyUnicode_InternFromString("_definitions");
   return nb::getattr(tools, kName);
 }
 
 nb::handle or_none(const nb::object& object) { return object ? object.ptr() : Py_None; }
-
-ToolKind kind_of(nb::handle row) {
-  return item(row, 1).ptr() == Py_True ? ToolKind::Async : ToolKind::Sync;
-}
 
 void append(nb::object& list, nb::handle entry) {
   if (!list) list = nb::list();
@@ -35,43 +27,6 @@ nb::object take_exception() {
   Py_XDECREF(type);
   Py_XDECREF(traceback);
   return nb::steal(exception);
-}
-
-nb::handle type_of(PyObject* object) { return reinterpret_cast<PyObject*>(Py_TYPE(object)); }
-
-// A pattern is the type of each positional argument, and then the name and type of each keyword.
-bool matches(nb::handle pattern, const Arguments& arguments) {
-  PyObject* keywords = arguments.keywords.ptr();
-  Py_ssize_t positional = PyTuple_GET_SIZE(arguments.args.ptr());
-  Py_ssize_t named = keywords != nullptr ? PyDict_GET_SIZE(keywords) : 0;
-  if (PyTuple_GET_SIZE(pattern.ptr()) != positional + 2 * named) return false;
-  Py_ssize_t at = 0;
-  for (; at < positional; ++at) {
-    if (!item(pattern, at).is(type_of(item(arguments.args, at).ptr()))) return false;
-  }
-  PyObject* name = nullptr;
-  PyObject* value = nullptr;
-  for (Py_ssize_t next = 0; named > 0 && PyDict_Next(keywords, &next, &name, &value) != 0;
-       at += 2) {
-    PyObject* known = item(pattern, at).ptr();
-    if (!PyUnicode_Check(known) || !PyUnicode_Check(name) || PyUnicode_Compare(known, name) != 0 ||
-        !item(pattern, at + 1).is(type_of(value))) {
-      return false;
-    }
-  }
-  return true;
-}
-
-bool matches_any(nb::handle patterns, const Arguments& arguments) {
-  for (Py_ssize_t i = 0; i < PyList_GET_SIZE(patterns.ptr()); ++i) {
-    if (matches(PyList_GET_ITEM(patterns.ptr(), i), arguments)) return true;
-  }
-  return false;
-}
-
-std::optional<std::string_view> to_key(nb::handle key) {
-  if (key.is_none()) return {};
-  return Utf8(key);
 }
 
 SessionOptions to_options(nb::handle limits, nb::handle modules, nb::handle now, nb::handle seed) {
@@ -124,8 +79,8 @@ void Sandbox<Session>::set_on_print(nb::handle callback) {
 template <class Session>
 bool Sandbox<Session>::add_tools() {
   for (; tool_count_ < PyList_GET_SIZE(table_.ptr()); ++tool_count_) {
-    nb::handle row = PyList_GET_ITEM(table_.ptr(), tool_count_);
-    if (!session_.add_tool(Utf8(item(row, 0)), kind_of(row))) return false;
+    ToolSpec added = tool(tool_count_).spec();
+    if (!session_.add_tool(added.name, added.kind)) return false;
   }
   return true;
 }
@@ -183,6 +138,7 @@ void Sandbox<Session>::advance_and_copy(bool blocking) {
     progress_ = host_.advance(session_);
     goes_on = has_news_ = false;
     for (const Call& call : session_.calls()) goes_on = dispatch(call, blocking);
+    if (copy_timer_.spent() > 0) session_.charge_time(copy_timer_.take_spent());
     goes_on = goes_on && !waiting_ && session_.cancelled().empty();
   }
   if (progress_ == Progress::Finished) value_ = to_host(handles_, session_.value(), &copy_timer_);
@@ -220,17 +176,22 @@ void Sandbox<Session>::abandon() {
 }
 
 template <class Session>
-bool Sandbox<Session>::dispatch(const Call& call, bool blocking) {
-  nb::handle row = PyList_GET_ITEM(table_.ptr(), call.tool);
-  Arguments arguments = to_host(handles_, call.args, call.keywords, copy_timer_);
+Arguments Sandbox<Session>::receive(const Call& call, CopyTimer& timer) {
+  Arguments arguments = to_host(handles_, call.args, call.keywords, timer);
   log_.add(call.id, call.tool, call.line, arguments);
-  if (!blocking || is_watched_ || waiting_ || is_stopping() ||
-      !matches_any(item(row, 3), arguments)) {
+  return arguments;
+}
+
+template <class Session>
+bool Sandbox<Session>::dispatch(const Call& call, bool blocking) {
+  ToolRow row = tool(call.tool);
+  Arguments arguments = receive(call, copy_timer_);
+  if (!blocking || is_watched_ || waiting_ || is_stopping() || !row.has_pattern_for(arguments)) {
     hand_over(call, arguments, Py_None);
     return false;
   }
-  nb::object result =
-      nb::steal(PyObject_Call(item(row, 2).ptr(), arguments.args.ptr(), arguments.keywords.ptr()));
+  nb::object result = nb::steal(
+      PyObject_Call(row.function().ptr(), arguments.args.ptr(), arguments.keywords.ptr()));
   if (!result) {
     if (PyErr_ExceptionMatches(PyExc_Exception) == 0) nb::raise_python_error();
     fail(call.id, take_exception());
@@ -336,10 +297,7 @@ nb::tuple Sandbox<Session>::take_outcome() {
 
 template <class Session>
 nb::object Sandbox<Session>::peek(nb::handle name, size_t max_size) {
-  // It is no part of the paused cell, so it has a time of its own and heeds no interrupt.
-  const std::atomic<bool> never = false;
-  CopyTimer timer([] { return 0.0; }, never);
-  timer.begin_cell(options_.limits);
+  CopyTimer timer(options_.limits);
   try {
     return to_host(handles_, session_.get(Utf8(name)), &timer, max_size);
   } catch (const CopyTimer::Stopped&) {
@@ -355,64 +313,6 @@ nb::dict Sandbox<Session>::variables() {
     summaries[to_str(variable.name)] = to_str(variable.summary);
   }
   return summaries;
-}
-
-template <class Session>
-nb::tuple Sandbox<Session>::dump(nb::handle key, nb::handle annex) {
-  DumpOptions options{to_key(key), Utf8(annex)};
-  Dumped dumped = [&] {
-    Unlocked unlocked(host_);
-    return session_.dump(options);
-  }();
-  if (dumped.error) throw SnapshotError(*dumped.error);
-  nb::list dropped;
-  for (const std::string& name : dumped.dropped) dropped.append(to_str(name));
-  return nb::make_tuple(nb::bytes(dumped.bytes.data(), dumped.bytes.size()), dropped);
-}
-
-template <class Session>
-nb::bytes Sandbox<Session>::load(nb::handle bytes, nb::handle key) {
-  std::vector<ToolSpec> tools;
-  for (Py_ssize_t index = 0; index < tool_count_; ++index) {
-    nb::handle row = PyList_GET_ITEM(table_.ptr(), index);
-    // The name of a tool is an identifier, so its text is the str's own.
-    tools.push_back({Utf8(item(row, 0)), kind_of(row)});
-  }
-  LoadOptions options{.session = options_, .tools = tools, .key = to_key(key)};
-  Utf8 blob(bytes);
-  Restored restored = [&] {
-    Unlocked unlocked(host_);
-    return session_.restore(host_, blob, options);
-  }();
-  if (restored.error) throw SnapshotError(*restored.error);
-  if (!add_errors()) throw SnapshotError{SnapshotError::Kind::Limit, kNoRoom};
-  copy_timer_.begin_cell(options_.limits);
-  take_up_cell();
-  return nb::bytes(restored.annex.data(), restored.annex.size());
-}
-
-template <class Session>
-void Sandbox<Session>::copy(Sandbox& other) {
-  if (auto error = session_.copy(host_, other.session_)) throw SnapshotError(*error);
-  tool_count_ = other.tool_count_;
-  if (other.handles_.objects) {
-    handles_ = {other.handles_.objects.attr("copy")(), other.handles_.numbers.attr("copy")()};
-  }
-  copy_timer_.begin_cell({.time = other.copy_timer_.limit(), .wall = Limits::kForever});
-  take_up_cell();
-}
-
-template <class Session>
-void Sandbox<Session>::take_up_cell() {
-  progress_ = session_.progress();
-  if (!has_cell()) return;
-  try {
-    for (const Call& call : session_.calls()) dispatch(call, false);
-  } catch (const CopyTimer::Stopped&) {
-    throw SnapshotError{SnapshotError::Kind::Limit,
-                        "the time limit was reached while copying a pending call's arguments"};
-  }
-  session_.pause();
 }
 
 template <class Session>

@@ -8,8 +8,11 @@
 #include "copy_timer.h"
 #include "host.h"
 #include "isolation/remote_session.h"
+#include "tool_row.h"
 
 namespace cloche::python {
+
+constexpr const char* kNoRoom = "the memory limit has no room for the tools";
 
 // From (time, wall, memory, output, tool_calls, recursion, steps), where None lifts one.
 Limits to_limits(nb::handle fields);
@@ -51,7 +54,7 @@ class Sandbox {
   bool has(nb::handle name) { return session_.has(Utf8(name)); }
   nb::object peek(nb::handle name, size_t max_size);
 
-  // These throw a SnapshotError. `key` is bytes or None.
+  // These are in snapshots.cpp, and throw a SnapshotError. `key` is bytes or None.
 
   // Gives the bytes, and the names of the variables that held handles.
   nb::tuple dump(nb::handle key, nb::handle annex);
@@ -59,8 +62,8 @@ class Sandbox {
   // take_calls() has its open calls. Gives the annex.
   nb::bytes load(nb::handle bytes, nb::handle key);
   void copy(Sandbox& other);
+  bool has_handles() const { return handles_.objects.is_valid(); }
   bool has_cell() const { return progress_ >= Progress::Waiting; }
-  double copy_time() const { return copy_timer_.spent(); }
 
   void close() { session_.close(); }
   int worker_pid() const { return session_.pid(); }
@@ -81,13 +84,15 @@ class Sandbox {
   // Adds the tools that are new since the last time. Gives whether there was room.
   bool add_tools();
   bool add_errors();
-  void take_up_cell();
+  ToolRow tool(size_t index) const { return ToolRow(PyList_GET_ITEM(table_.ptr(), index)); }
+  void take_up_cell(const Limits& copy_limits);
   auto copier_of(nb::handle object) {
     return [this, object](auto&& build) { return to_guest(build, handles_, object); };
   }
   CellOptions begin_cell(nb::handle limits);
   void set_inputs(nb::handle inputs);
   void advance_and_copy(bool blocking);
+  Arguments receive(const Call& call, CopyTimer& timer);
   void stop_copying(Stop reason);
   // Gives whether the call has been answered.
   bool dispatch(const Call& call, bool blocking);
@@ -100,7 +105,7 @@ class Sandbox {
   SessionOptions options_;
   Session session_;
   Progress progress_ = Progress::Finished;
-  nb::object table_;  // a list that only grows: see ToolRow in cloche/_tools.py
+  nb::object table_;  // a list of ToolRow that only grows
   Py_ssize_t tool_count_ = 0;
   bool is_watched_;
   bool has_news_ = false;  // a call has been answered since the session last advanced

@@ -17,6 +17,10 @@ inline nb::object checked(PyObject* made) {
   return nb::steal(made);
 }
 
+inline nb::handle item(nb::handle tuple, size_t index) {
+  return PyTuple_GET_ITEM(tuple.ptr(), index);
+}
+
 // Text with lone surrogates crosses in both directions.
 nb::object to_str(std::string_view text);
 class Utf8 {

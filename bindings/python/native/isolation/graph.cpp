@@ -115,7 +115,7 @@ Complex View::as_complex() const {
 
 Moment<View> View::as_date_time() const {
   Reader in(contents_);
-  auto parts = get_moment<Moment<View>>(in);
+  Moment<View> parts{get_moment(in)};
   if (View zone = graph_->view_of(Slot::read(in))) {
     require(zone.kind() == Kind::TimeZone, "time zone");
     parts.zone = zone;

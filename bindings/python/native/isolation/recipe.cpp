@@ -114,7 +114,7 @@ class Recipe::Follower {
   }
 
   DateTime next_moment() {
-    auto parts = get_moment<DateTime>(in_);
+    DateTime parts = get_moment(in_);
     if (Value zone = next_value()) parts.zone = zone;
     return parts;
   }

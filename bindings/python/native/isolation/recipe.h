@@ -19,7 +19,7 @@ class Recipe {
   Slot complex(Complex number) { return make(Step::Complex, number.real, number.imag); }
   Slot str(std::string_view text) { return make_text(Step::Str, text); }
   Slot bytes(std::string_view bytes) { return make_text(Step::Bytes, bytes); }
-  Slot date(const Moment<Slot>& parts) { return make_moment(Step::Date, parts); }
+  Slot date(const DateTime& parts) { return make_moment(Step::Date, {parts}); }
   Slot time(const Moment<Slot>& parts) { return make_moment(Step::Time, parts); }
   Slot date_time(const Moment<Slot>& parts) { return make_moment(Step::DateTime, parts); }
   Slot time_delta(TimeDelta delta);

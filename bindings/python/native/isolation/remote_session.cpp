@@ -301,6 +301,11 @@ void RemoteSession::resume() {
   paused_at_.reset();
 }
 
+void RemoteSession::charge_time(double seconds) {
+  usage_.time += seconds;
+  link_.commands.put(Command::ChargeTime, seconds);
+}
+
 Stop RemoteSession::stopped_by() {
   if (has_unsent_values_) {
     // Building them may pass a limit.

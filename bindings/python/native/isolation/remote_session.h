@@ -75,6 +75,7 @@ class RemoteSession {
   void finish();
   void pause();
   void resume();
+  void charge_time(double seconds);
 
   Progress progress() const { return progress_; }
   View value() const { return value_; }

@@ -126,6 +126,16 @@ std::optional<SnapshotError> Reader::snapshot_error() {
   return SnapshotError{.message = std::string(bytes())};
 }
 
+void put_moment(Writer& out, const DateTime& parts) {
+  out.put(parts.year, parts.month, parts.day, parts.hour, parts.minute, parts.second,
+          parts.microsecond, parts.fold);
+}
+
+DateTime get_moment(Reader& in) {
+  return {in.get<int>(), in.get<int>(), in.get<int>(), in.get<int>(),
+          in.get<int>(), in.get<int>(), in.get<int>(), in.flag()};
+}
+
 void put_zone(Writer& out, const TimeZone& zone) {
   out.put(zone.offset, zone.key, zone.name.has_value(), zone.name.value_or(""));
 }

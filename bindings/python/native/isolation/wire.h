@@ -31,6 +31,7 @@ enum class Command : uint8_t {
   RefuseMissingImports,
   Return,
   Raise,
+  ChargeTime,
   Interrupt,  // may also come as a frame of its own while the worker is busy
   Grant,      // a frame of its own, with what a report has asked for
   // The questions.
@@ -178,29 +179,12 @@ struct Slot {
 };
 
 // A DateTime but for its zone.
-template <class Parts>
-void put_moment(Writer& out, const Parts& parts) {
-  out.put(parts.year, parts.month, parts.day, parts.hour, parts.minute, parts.second,
-          parts.microsecond, parts.fold);
-}
+void put_moment(Writer& out, const DateTime& parts);
+DateTime get_moment(Reader& in);
 
-template <class Parts>
-Parts get_moment(Reader& in) {
-  return {in.get<int>(), in.get<int>(), in.get<int>(), in.get<int>(),
-          in.get<int>(), in.get<int>(), in.get<int>(), in.flag()};
-}
-
-// A DateTime whose zone is another kind of value.
+// A DateTime whose zone is another kind of value, and hides the one that it inherits.
 template <class Zone>
-struct Moment {
-  int year = 1;
-  int month = 1;
-  int day = 1;
-  int hour = 0;
-  int minute = 0;
-  int second = 0;
-  int microsecond = 0;
-  bool fold = false;
+struct Moment : DateTime {
   std::optional<Zone> zone = {};
 };
 

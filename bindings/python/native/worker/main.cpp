@@ -72,6 +72,8 @@ class Server {
     } else if (command == Command::Raise) {
       auto call = in.get<uint64_t>();
       session_.raise(call, in.bytes(), recipe_in(in));
+    } else if (command == Command::ChargeTime) {
+      session_.charge_time(in.get<double>());
     } else {
       require(command == Command::Interrupt, "command");
       session_.interrupt();
