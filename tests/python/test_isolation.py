@@ -289,14 +289,14 @@ def test_workers_end_with_their_host_whatever_they_are_doing():
 import os, signal, cloche
 def report(*_):
     print(*(session._sandbox.worker_pid() for session in sessions), flush=True)
-sessions = idle, frozen, busy = [cloche.Session(isolation="process") for _ in range(3)]
+sessions = [cloche.Session(isolation="process", on_print=report) for _ in range(3)]
+idle, frozen, busy = sessions
 for session in sessions:
     session.run("1")
 os.kill(frozen._sandbox.worker_pid(), signal.SIGSTOP)
 if os.fork() == 0:
     os.read(0, 1)  # outlives its parent
     os._exit(0)
-busy.on_print = report
 busy.run("print(end='.')\\nwhile True: pass", limits=cloche.Limits(time=None))
 """
     command = [sys.executable, "-c", script]

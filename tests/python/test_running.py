@@ -1,6 +1,7 @@
 """Cells, sessions and limits."""
 
 import asyncio
+import functools
 import gc
 import os
 import pickle
@@ -301,12 +302,40 @@ def test_a_closed_session_says_so():
             use()
 
 
-def test_on_print_can_change_between_cells():
-    first, second = [], []
-    session = cloche.Session(on_print=lambda _, text: first.append(text))
-    session.run("print(end='a')")
-    session.on_print = lambda _, text: second.append(text)
-    session.run("print(end='b')")
-    session.on_print = None
-    assert session.run("print(end='c')").stdout == "c"
-    assert (first, second, session.on_print) == (["a"], ["b"], None)
+def test_a_result_and_its_error_are_pickled_without_the_tools():
+    result = cloche.run("print(send(to='a'))\n1 / 0", tools={"send": lambda to, cc=None: "sent"})
+    with pytest.raises(cloche.ScriptError) as raised:
+        result.unwrap()
+    twin = pickle.loads(pickle.dumps(raised.value)).result
+    assert (twin.text, twin.calls, twin.error) == (result.text, result.calls, result.error)
+    assert "do not repeat: send(to='a')" in twin.text
+
+
+async def never_awaited(*_):
+    pass
+
+
+@pytest.mark.parametrize(
+    "options, message",
+    [
+        ({"on_print": True}, "on_print must be a function"),
+        ({"on_print": never_awaited}, "on_print must be a plain function"),
+        ({"on_call": functools.partial(never_awaited)}, "on_call must be a plain function"),
+        ({"inputs": ["ab"]}, "inputs must be a dict by name, not list"),
+        ({"modules": [os]}, "modules must be a list of names, and holds <module 'os'"),
+        ({"now": "2030-01-01"}, "now must be a datetime"),
+        ({"seed": "a"}, "seed must be an int"),
+        ({"tools": [os]}, "not module: use Tools.add_module"),
+        ({"tools": [[abs]]}, "not list: unpack it"),
+    ],
+)
+def test_a_wrong_option_is_named(options, message):
+    with pytest.raises(TypeError, match=message):
+        cloche.run("1", **options)
+
+
+def test_names_are_read_as_in_source():
+    micro = "\N{MICRO SIGN}"
+    session = cloche.Session({f"to_{micro}s": lambda seconds: seconds * 10**6})
+    assert session.run(f"to_{micro}s({micro})", {micro: 2}).value == 2_000_000
+    assert session.get(micro) == 2

@@ -469,3 +469,24 @@ assert cloche.SessionStore is cloche.stores.SessionStore and cloche.Sessions("me
 assert "redis" not in sys.modules
 """
     subprocess.run([sys.executable, "-c", code], check=True)
+
+
+@pytest.mark.filterwarnings("error")
+def test_a_handle_ends_with_its_cell_also_where_the_session_stays_in_memory(store):
+    used = []
+    tools = {"lock": lambda: threading.Lock(), "use": used.append}
+    sessions = Sessions(store, tools | {"ask": cloche.tool(abs, pause=True)})
+    assert sessions.run("a", "held = lock()\nuse(held)").ok
+    assert "dropped its object" in sessions.run("a", "use(held)").error.message
+    (call,) = sessions.run("a", "(lambda local: (ask(1), use(local)))(lock())").pending
+    assert "dropped its object" in sessions.resume("a", {call.id: Approve()}).error.message
+    assert len(used) == 1
+
+
+def test_a_wrong_argument_leaves_no_session(store):
+    sessions = Sessions(store)
+    with pytest.raises(TypeError, match="code must be str"):
+        sessions.run("a", None)
+    with pytest.raises(TypeError, match="on_start must be a plain function"):
+        asyncio.run(sessions.arun("a", "1", on_start=asyncio.Event().wait))
+    assert sessions.list() == []

@@ -1,7 +1,7 @@
 """What earlier releases stored still opens, and what cannot be read is refused.
 
-Given a folder that does not exist, this file writes the examples of the current format there. Those
-of a released format are never written again.
+Each folder in stored_sessions holds what a release wrote, and never changes. For a new format, run
+this file with the path of a new folder, and add that folder to the `store` fixture.
 """
 
 import shutil

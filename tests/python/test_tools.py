@@ -395,3 +395,14 @@ depth, last
 """
     result = cloche.run(code, tools=[raising(error)])
     assert result.value == (32, "Exception('level (1 sub-exception)')")
+
+
+def test_mistakes_in_describing_tools_are_named():
+    with pytest.raises(TypeError, match="pause must be a plain function"):
+        cloche.tool(echo, pause=slow_echo)
+    with pytest.raises(TypeError, match=r"write \[Busy\]"):
+        cloche.Tools(errors=Busy)
+    with pytest.raises(TypeError, match="takes a module, not str"):
+        cloche.Tools().add_module("json")
+    with pytest.raises(ValueError, match="its schema is in 'parameters'"):
+        cloche.Tools().add_schema("f", {"name": "f", "parameters": {"properties": {}}}, echo)

@@ -3,9 +3,10 @@
 from typing import TYPE_CHECKING
 
 from cloche._limits import Limits
+from cloche._one_off import arun, run
 from cloche._program import Program, compile
 from cloche._result import Result, ScriptError
-from cloche._session import Session, arun, run
+from cloche._session import Session
 from cloche._tools import Tool, Tools, tool
 
 if TYPE_CHECKING:
@@ -15,6 +16,8 @@ if TYPE_CHECKING:
     from cloche._snapshots import DroppedHandleWarning, SnapshotError
     from cloche.stores import SessionStore
 else:
+    del TYPE_CHECKING
+
     # Where the names live that are imported on first use. Any other is in _records.
     _HOMES = {
         "DroppedHandleWarning": "_snapshots",

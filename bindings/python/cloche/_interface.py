@@ -4,8 +4,9 @@ import functools
 import inspect
 import math
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from inspect import Parameter, Signature
+from types import MappingProxyType
 from typing import Any
 
 from cloche._annotations import Annotations, scope_of
@@ -44,10 +45,10 @@ class ArgumentError(Exception):
 class _Arguments(dict[str, Any]):
     """The arguments that a script gave. Indexing also finds the default of one that it left out."""
 
-    defaults: Keywords
+    _defaults: Mapping[str, Any] = MappingProxyType({})
 
     def __missing__(self, name: str) -> Any:
-        return self.defaults[name]
+        return self._defaults[name]
 
 
 def signature_of(function: Callable[..., Any]) -> Signature:
@@ -142,7 +143,7 @@ class Interface:
     def by_name(self, args: Args, keywords: Keywords) -> Keywords:
         """Also for arguments that do not bind."""
         named = _Arguments(zip(self._positional, args))
-        named.defaults = self._defaults
+        named._defaults = self._defaults
         if rest := args[len(self._positional) :]:
             named[self._more_args or "args"] = rest
         for name, value in keywords.items():

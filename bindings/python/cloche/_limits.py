@@ -48,6 +48,7 @@ class Limits:
     Given to a cell, they override only the fields that were named.
     """
 
+    __module__ = "cloche"  # as pickles name it
     __slots__ = (*_DEFAULTS, "_given")
 
     time: float | None

@@ -5,7 +5,8 @@ from collections.abc import Callable
 from typing import Any, TypeVar
 
 from cloche._limits import Limits
-from cloche._session import OnPrint, Session
+from cloche._options import OnPrint
+from cloche._session import Session
 from cloche._snapshots import SnapshotError
 from cloche._tools import Tools
 
@@ -39,12 +40,16 @@ class LiveSessions:
             if session is not None:
                 session.close()
             session = self._load(snapshot)
-        session.on_print = on_print or self._on_print
+        session._sandbox.on_print = on_print or self._on_print
         return session
 
     def keep(self, id: str, version: str | None, session: Session) -> None:
         """Takes back a session that is the same as the store's `version` of it."""
-        session.on_print = None
+        # The store has no handles, and whether one works must not depend on who runs the next cell.
+        if session._sandbox.has_handles():
+            session.close()
+            return
+        session._sandbox.on_print = None
         with self._lock:
             replaced = [self._idle.pop(id)] if id in self._idle else []
             self._idle[id] = session, version

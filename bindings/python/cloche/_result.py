@@ -34,7 +34,7 @@ class Result:
     __slots__ = ("_calls", "_nonce", "_outcome", "_pending", "_tools")
 
     def __init__(
-        self, outcome: Outcome, tools: Tools, nonce: str, pending: "tuple[Call, ...]" = ()
+        self, outcome: Outcome, tools: Tools, nonce: str, pending: "tuple[Call, ...]" = (), /
     ) -> None:
         self._outcome = outcome
         self._tools = tools
@@ -139,6 +139,15 @@ class Result:
             raise ScriptError(self)
         return self.value
 
+    def __getstate__(self) -> tuple[None, dict[str, Any]]:
+        """Leaves the tools behind, so that a result can go to a process that lacks them."""
+        calls = [(row[0], row[1], self._call(row)) for row in self._rows()]
+        log: Log = b"", [], self._unlisted(), calls
+        slots = [name for cls in type(self).__mro__[:-1] for name in vars(cls)["__slots__"]]
+        state = {name: getattr(self, name) for name in slots}
+        outcome = *self._outcome[:4], log, *self._outcome[5:]
+        return None, state | {"_outcome": outcome, "_tools": Tools()}
+
     def __repr__(self) -> str:
         return f"<Result {self.status}: {self._summary()[:_LONGEST_LINE]}>"
 
@@ -205,7 +214,9 @@ class Result:
 class ScriptError(Exception):
     """Raised by `Result.unwrap` for a cell that failed, was stopped or is paused."""
 
-    def __init__(self, result: Result) -> None:
+    __module__ = "cloche"
+
+    def __init__(self, result: Result, /) -> None:
         super().__init__(result)
         self.result = result
 

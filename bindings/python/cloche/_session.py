@@ -1,31 +1,39 @@
-"""Sessions, and one-off runs."""
+"""A sandbox that lasts from cell to cell."""
 
-import operator
 import os
 from _thread import allocate_lock
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from datetime import datetime, timezone
-from typing import TYPE_CHECKING, Any, Literal, TypeVar
+from datetime import datetime
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from cloche._limits import Limits, merged_fields
 from cloche._native import WAITING, Sandbox
+from cloche._options import (
+    Code,
+    Isolation,
+    OnCall,
+    OnPrint,
+    Preflight,
+    check_preflight,
+    isolated,
+    module_names,
+    nanoseconds,
+    seed_bits,
+    source_of,
+    variable_name,
+    variables_of,
+)
 from cloche._program import Program
 from cloche._result import Outcome, Result
 from cloche._states import NotPausedError, PausedError
 from cloche._tools import Tools, ToolsLike, to_tools
-from cloche._values import is_name
+from cloche._values import check_callback
 
 if TYPE_CHECKING:
     from cloche._cell import Cell, Intercept
     from cloche._check import Problem, ProblemRow
     from cloche._history import History
     from cloche._records import Call, Decision
-
-Code = str | bytes | Program
-OnPrint = Callable[[Literal["stdout", "stderr"], str], object]
-OnCall = Callable[["Call"], object]
-Preflight = Literal["auto", "imports", "names", "types"] | None
-Isolation = Literal["process"] | None
 
 _T = TypeVar("_T")
 _Self = TypeVar("_Self", bound="Session")
@@ -34,50 +42,6 @@ _PAUSED = "this session is paused: call resume() or abandon() first"
 _CLOSED = "this session is closed"
 _LARGEST_PEEK = 1 << 30
 _COMPLETION_LIMITS = Limits(time=1, wall=1, output=0, tool_calls=0, steps=None)
-
-
-def _check_name(name: object) -> None:
-    if not is_name(name):
-        raise ValueError(f"{name!r} cannot be the name of a variable")
-
-
-def _check_preflight(preflight: object) -> None:
-    if preflight == "types":
-        from cloche._typecheck import find_ty
-
-        find_ty()
-    elif preflight not in ("imports", "names", None):
-        levels = '"auto", "imports", "names", "types" or None'
-        raise ValueError(f"preflight must be {levels}, not {preflight!r}")
-
-
-def _isolated(isolation: object) -> type[Sandbox]:
-    if isolation != "process":
-        raise ValueError(f'isolation must be "process" or None, not {isolation!r}')
-    from cloche._isolation import IsolatedSandbox
-
-    return IsolatedSandbox
-
-
-def _source_of(code: Code) -> str | bytes:
-    if not isinstance(code, (str, bytes, Program)):
-        raise TypeError(f"code must be str or a Program, not {type(code).__name__}")
-    return code.source if isinstance(code, Program) else code
-
-
-def _module_names(modules: Iterable[str]) -> list[str]:
-    if isinstance(modules, str):
-        raise TypeError("modules must be a list of names, not one str")
-    return list(modules)
-
-
-def _nanoseconds(now: datetime | float) -> int:
-    if isinstance(now, datetime):
-        aware = now if now.tzinfo else now.replace(tzinfo=timezone.utc)
-        now = aware.timestamp()
-    if not abs(now) < 9e9:
-        raise ValueError("now must lie between the years 1685 and 2255")
-    return round(now * 1e6) * 1000
 
 
 class Session:
@@ -124,7 +88,11 @@ class Session:
     ) -> None:
         self._tools = tools if isinstance(tools, Tools) else to_tools(tools)
         if preflight != "auto":
-            _check_preflight(preflight)
+            check_preflight(preflight)
+        if on_print is not None:
+            check_callback("on_print", on_print)
+        if on_call is not None:
+            check_callback("on_call", on_call)
         self._preflight = preflight
         self._limits = limits
         self._lock = allocate_lock()
@@ -133,13 +101,13 @@ class Session:
         self._cell: Cell | None = None  # from a cell's first wait to its end
         self._intercept: Intercept | None = None  # used only where there is an `on_call`
         self._is_closed = False
-        self._modules = modules = None if modules is None else _module_names(modules)
-        self._sandbox = (Sandbox if isolation is None else _isolated(isolation))(
+        self._modules = modules = None if modules is None else module_names(modules)
+        self._sandbox = (Sandbox if isolation is None else isolated(isolation))(
             self._tools,
             None if limits is None else merged_fields(limits),
             modules,
-            None if now is None else _nanoseconds(now),
-            None if seed is None else operator.index(seed) % 2**64,
+            None if now is None else nanoseconds(now),
+            None if seed is None else seed_bits(seed),
             on_print,
             on_call is not None,
         )
@@ -148,15 +116,6 @@ class Session:
     def tools(self) -> Tools:
         """The session's tools. What is added to them is there from the next cell on."""
         return self._tools
-
-    @property
-    def on_print(self) -> OnPrint | None:
-        """What sees output as it comes. It may be changed while no cell is running."""
-        return self._when_idle(lambda: self._sandbox.on_print)
-
-    @on_print.setter
-    def on_print(self, callback: OnPrint | None) -> None:
-        self._when_idle(lambda: setattr(self._sandbox, "on_print", callback))
 
     @property
     def pending(self) -> "list[Call]":
@@ -207,7 +166,7 @@ class Session:
         self._acquire_idle()
         try:
             from_ty = self._type_check(code, None)() if self._preflight == "types" else ()
-            return check(self._sandbox, self._tools, _source_of(code), from_ty)
+            return check(self._sandbox, self._tools, source_of(code), from_ty)
         finally:
             self._lock.release()
 
@@ -256,7 +215,7 @@ class Session:
         In a paused session no script code can run, so all but plain data is an `Opaque`. There,
         a copy that takes longer than the `time` limit raises TimeoutError.
         """
-        _check_name(name)
+        name = variable_name(name)
         if not self._when_idle(lambda: self._sandbox.has(name)):
             raise KeyError(name)
         if self._cell is not None:
@@ -288,19 +247,11 @@ class Session:
 
         Handles to host objects are left out, with a `DroppedHandleWarning`.
         """
-        from cloche._history import write_annex
-        from cloche._snapshots import DroppedHandleWarning, key_bytes
-
-        secret = key_bytes(key)
-
-        def save() -> tuple[bytes, list[str], list[str]]:
-            calls = self._cell.calls_with_handles() if self._cell else {}
-            annex = write_annex(self._draw_nonce(), self._history(calls))
-            return *self._sandbox.dump(secret, annex), list(calls.values())
-
-        blob, variables, calls = self._when_idle(save)
+        blob, variables, calls = self._dump(key)
         if variables or calls:
             import warnings
+
+            from cloche._snapshots import DroppedHandleWarning
 
             warnings.warn(DroppedHandleWarning(variables, calls), stacklevel=2)
         return blob
@@ -374,12 +325,27 @@ class Session:
     def __reduce__(self) -> tuple[Any, ...]:
         from cloche._snapshots import pack_tools, unpickle_session
 
-        return unpickle_session, (type(self), self.dump(), pack_tools(self._tools), self._options())
+        subclass = None if type(self) is Session else type(self)
+        return unpickle_session, (subclass, self.dump(), pack_tools(self._tools), self._options())
 
     def __repr__(self) -> str:
         state = "running" if self._lock.locked() else "paused" if self._cell else "idle"
         state = "closed" if self._is_closed else state
         return f"<Session {state}, {len(self._tools)} tool{'s' * (len(self._tools) != 1)}>"
+
+    def _dump(self, key: bytes | str | None = None) -> tuple[bytes, list[str], list[str]]:
+        """Also gives the variables and the pending calls whose handles were left out."""
+        from cloche._history import write_annex
+        from cloche._snapshots import key_bytes
+
+        secret = key_bytes(key)
+
+        def save() -> tuple[bytes, list[str], list[str]]:
+            calls = self._cell.calls_with_handles() if self._cell else {}
+            annex = write_annex(self._draw_nonce(), self._history(calls))
+            return *self._sandbox.dump(secret, annex), list(calls.values())
+
+        return self._when_idle(save)
 
     def _options(self) -> dict[str, Any]:
         """A pinned clock and seed are not among them: they are part of the sandbox's state."""
@@ -446,16 +412,14 @@ class Session:
         from_ty: "Sequence[ProblemRow]",
     ) -> None:
         if inputs is not None:
-            inputs = dict(inputs)
-            for name in inputs:
-                _check_name(name)
+            inputs = variables_of(inputs)
         fields = None if limits is None else merged_fields(self._limits, limits)
         if isinstance(code, str):
             self._sandbox.start(code, inputs, fields)
         elif isinstance(code, Program):
             self._sandbox.start(code._compiled, inputs, fields)
         else:
-            self._sandbox.start(_source_of(code), inputs, fields)
+            self._sandbox.start(source_of(code), inputs, fields)
         preflight = self._preflight
         if self._tools._tools if preflight == "auto" else preflight == "imports":
             self._sandbox.refuse_missing_imports()
@@ -470,7 +434,7 @@ class Session:
         """Running what this gives does not touch the sandbox, so any thread may."""
         from cloche._typecheck import type_problems
 
-        source, names = _source_of(code), [*self._sandbox.variables(), *(inputs or ())]
+        source, names = source_of(code), [*self._sandbox.variables(), *(inputs or ())]
         return lambda: type_problems(source, self._tools, names)
 
     def _draw_nonce(self) -> str:
@@ -501,70 +465,3 @@ class Session:
         if outcome[3] and outcome[3][0] == "crash":
             self._nonce = ""  # the next worker counts its calls from 1 again
         return result
-
-
-def run(
-    code: Code,
-    *,
-    tools: ToolsLike = (),
-    inputs: Mapping[str, Any] | None = None,
-    limits: Limits | None = None,
-    modules: Iterable[str] | None = None,
-    preflight: Preflight = "auto",
-    isolation: Isolation = None,
-    on_print: OnPrint | None = None,
-    on_call: OnCall | None = None,
-    now: datetime | float | None = None,
-    seed: int | None = None,
-) -> Result:
-    """Runs one script in a fresh sandbox. See `Session` for the options."""
-    # Calling the class would gather the keywords in a dict, which shows in a run of microseconds.
-    session = Session.__new__(Session)
-    Session.__init__(
-        session,
-        tools,
-        limits=limits,
-        modules=modules,
-        preflight=preflight,
-        isolation=isolation,
-        on_print=on_print,
-        on_call=on_call,
-        now=now,
-        seed=seed,
-    )
-    if preflight == "types":
-        return session.run(code, inputs)
-    # Nothing else has this session, so it needs no lock and no tidying after an exception.
-    session._start(code, inputs, None, ())
-    if session._sandbox.advance(True) == WAITING:
-        session._open_cell().drive()
-    return session._result()
-
-
-async def arun(
-    code: Code,
-    *,
-    tools: ToolsLike = (),
-    inputs: Mapping[str, Any] | None = None,
-    limits: Limits | None = None,
-    modules: Iterable[str] | None = None,
-    preflight: Preflight = "auto",
-    isolation: Isolation = None,
-    on_print: OnPrint | None = None,
-    on_call: OnCall | None = None,
-    now: datetime | float | None = None,
-    seed: int | None = None,
-) -> Result:
-    """Like `run`, but leaves the event loop free."""
-    session = Session(
-        tools,
-        limits=limits,
-        modules=modules,
-        preflight=preflight,
-        isolation=isolation,
-        on_print=on_print,
-        on_call=on_call,
-        now=now,
-        seed=seed,
-    )
-    return await session.arun(code, inputs)

@@ -14,13 +14,15 @@ from typing import Any, TypeVar
 from cloche._claim import Claim, Claims
 from cloche._limits import Limits
 from cloche._live import LiveSessions
+from cloche._options import Code, OnPrint, source_of
 from cloche._records import Call, Decision
 from cloche._result import Result
-from cloche._session import Code, OnPrint, Session
+from cloche._session import Session
 from cloche._snapshots import key_bytes
 from cloche._stored import LEASE, SESSION, Codec, Lease, Saved
 from cloche._tools import Tools, ToolsLike, to_tools
 from cloche._turn import Turn, missing, renewed_copy, unwrapped
+from cloche._values import check_callback
 from cloche.stores import SessionStore, open_store
 from cloche.stores._protocol import check_seconds
 
@@ -37,6 +39,12 @@ def check_id(id: str) -> None:
         raise ValueError(
             f"a session's id must be 1 to {_LONGEST_ID} printable characters, not {id[:300]!r}"
         )
+
+
+def _check_callbacks(**callbacks: object) -> None:
+    for name, callback in callbacks.items():
+        if callback is not None:
+            check_callback(name, callback)
 
 
 async def _in_own_thread(step: Callable[..., _T], *args: Any) -> _T:
@@ -115,6 +123,7 @@ class Sessions:
         `fork`, it runs on a copy that is kept only if it ends "ok". If a host died in this session
         after starting calls, nothing runs, and the result reports them in `unknown_calls`.
         """
+        source_of(code)  # a mistake must leave no new session
         return self._cell(
             id, lambda s: s.run(code, inputs, limits=limits), on_print, on_start, fork=fork
         )
@@ -131,6 +140,7 @@ class Sessions:
         fork: bool = False,
     ) -> Result:
         """Like `run`, but leaves the event loop free, as do all the async forms."""
+        source_of(code)
         return await self._acell(
             id, lambda s: s.arun(code, inputs, limits=limits), on_print, on_start, fork=fork
         )
@@ -248,6 +258,7 @@ class Sessions:
         resumes: bool = False,
         fork: bool = False,
     ) -> Result:
+        _check_callbacks(on_print=on_print, on_start=on_start)
         with self._turn(id) as turn, unwrapped():
             session = turn.begin(on_print, resumes, fork)
             if isinstance(session, Result):
@@ -270,6 +281,7 @@ class Sessions:
         resumes: bool = False,
         fork: bool = False,
     ) -> Result:
+        _check_callbacks(on_print=on_print, on_start=on_start)
         async with self._turn(id) as turn:
             session = await turn.in_thread(turn.begin, on_print, resumes, fork)
             if isinstance(session, Result):

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
+from cloche._session import Session
 from cloche._tools import Pause, Tool, Tools
 
 # A tool's function, name, pause, ends_run and whether it is async, or None for those of prompt().
@@ -21,7 +22,7 @@ class DroppedHandleWarning(UserWarning):
 
     __module__ = "cloche"
 
-    def __init__(self, variables: Sequence[str], calls: Sequence[str] = ()) -> None:
+    def __init__(self, variables: Sequence[str], calls: Sequence[str] = (), /) -> None:
         super().__init__(variables, calls)
         self.variables = list(variables)
         """The names of the variables that held one, at any depth."""
@@ -68,4 +69,4 @@ def unpickle_session(cls: Any, blob: bytes, packed: PackedTools, options: dict[s
             added = Tool(*each[:4])
             added._is_async = each[4]
             tools.add(added)
-    return cls.load(blob, tools=tools, **options)
+    return (cls or Session).load(blob, tools=tools, **options)

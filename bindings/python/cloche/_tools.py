@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from types import ModuleType
 from typing import TYPE_CHECKING, Any
 
-from cloche._values import identifier, is_name
+from cloche._values import as_parsed, check_callback, identifier, is_name
 
 if TYPE_CHECKING:
     from inspect import Signature
@@ -33,22 +33,36 @@ def _is_async(function: Callable[..., Any]) -> bool:
     return any(map(inspect.iscoroutinefunction, candidates))
 
 
+def _advice(given: object) -> str:
+    if isinstance(given, ModuleType):
+        return ": use Tools.add_module()"
+    return ": unpack it with *" if isinstance(given, (list, tuple, Tools)) else ""
+
+
 class Tool:
     """A function with the name that scripts call it by. `cloche.tool` makes one."""
 
     __slots__ = ("_ends_run", "_function", "_is_async", "_name", "_pause", "_read")
 
     def __init__(
-        self, function: Callable[..., Any], name: str, pause: Pause = False, ends_run: bool = False
+        self,
+        function: Callable[..., Any],
+        name: str,
+        pause: Pause = False,
+        ends_run: bool = False,
+        /,
     ) -> None:
         if not callable(function):
-            raise TypeError(f"a tool must be callable, not {type(function).__name__}")
+            kind = type(function).__name__
+            raise TypeError(f"a tool must be callable, not {kind}{_advice(function)}")
         if not isinstance(name, str) or not all(map(is_name, name.split("."))):
             raise ValueError(f"a script cannot call {name!r}: use cloche.tool(function, name=...)")
         if not isinstance(pause, bool) and not callable(pause):
             raise TypeError(f"pause must be a bool or a function of the Call, not {pause!r}")
+        if callable(pause):
+            check_callback("pause", pause)
         self._function = function
-        self._name = name
+        self._name = as_parsed(name)
         self._pause = pause
         self._ends_run = ends_run
         self._is_async = _is_async(function)
@@ -86,6 +100,7 @@ class Tool:
 
 def tool(
     function: Callable[..., Any],
+    /,
     *,
     name: str | None = None,
     pause: Pause | None = None,
@@ -147,6 +162,8 @@ def _members(error: BaseException) -> list[Exception]:
 
 
 def _classes(what: str, classes: Iterable[type], base: type) -> tuple[type, ...]:
+    if isinstance(classes, type):
+        raise TypeError(f"{what} must be a list of classes: write [{classes.__name__}]")
     listed = tuple(classes)
     for cls in listed:
         if not (isinstance(cls, type) and issubclass(cls, base)):
@@ -194,6 +211,8 @@ class Tools:
 
         They are those in its `__all__`, or without one, the public ones that it defines itself.
         """
+        if not hasattr(module, "__name__"):
+            raise TypeError(f"add_module takes a module, not {type(module).__name__}")
         if name is None:
             name = module.__name__.rpartition(".")[2]
         exported = getattr(module, "__all__", None)
@@ -227,6 +246,9 @@ class Tools:
 
         if not isinstance(json_schema, Mapping):
             raise TypeError(f"json_schema must be a dict, not {type(json_schema).__name__}")
+        for key in ("function", "parameters", "input_schema", "inputSchema"):
+            if "properties" not in json_schema and isinstance(json_schema.get(key), Mapping):
+                raise ValueError(f"json_schema describes a whole tool: its schema is in {key!r}")
         if not callable(handler):
             raise TypeError(f"a handler must be callable, not {type(handler).__name__}")
         name = ".".join(map(identifier, name.split(".")))

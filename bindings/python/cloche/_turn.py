@@ -12,9 +12,10 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from cloche._claim import Claim
 from cloche._live import LiveSessions
 from cloche._lost import lost, rolled_back, too_large
+from cloche._options import OnPrint
 from cloche._records import Call
 from cloche._result import Result
-from cloche._session import OnPrint, Session
+from cloche._session import Session
 from cloche._states import NotPausedError
 from cloche._stored import Saved
 from cloche._tools import Tool
@@ -36,10 +37,15 @@ def missing(id: str) -> KeyError:
     return KeyError(f"there is no session {id!r}")
 
 
+def _snapshot_of(session: Session) -> bytes:
+    """Gives no warning about handles, since here they always end with their cell."""
+    return session._dump()[0]
+
+
 def renewed_copy(session: Session) -> bytes:
     """A snapshot whose call ids differ from any that `session`, or a copy of it, has given."""
     with session.fork() as fork:
-        return fork.dump()
+        return _snapshot_of(fork)
 
 
 def _without_cell(session: Session) -> tuple[bytes, dict[str, str]]:
@@ -117,7 +123,7 @@ class Turn:
         fallback = None if result.ok else self._fallback
         if result.stopped_by == "crash" or (fallback is not None and not result.pending):
             return rolled_back(result, self._undo_cell())
-        snapshot = session.dump()
+        snapshot = _snapshot_of(session)
         if not self._sessions.can_load(snapshot, result.usage.peak_memory):
             return too_large(_stopped(session) if result.pending else result, self._undo_cell())
         self.claim.save(snapshot, fallback)
@@ -129,7 +135,9 @@ class Turn:
         session = self._end_cell()
         if session.pending:  # the request was refused, and nothing has changed
             self._keep()
-        elif self._fallback is None and self._sessions.can_load(blob := session.dump(), math.inf):
+        elif self._fallback is None and self._sessions.can_load(
+            blob := _snapshot_of(session), math.inf
+        ):
             self.claim.save(blob)
             self._keep()
         else:
@@ -148,7 +156,7 @@ class Turn:
         session = self._take(saved, None)
         if session.pending:
             session.abandon()
-            self.claim.save(session.dump())
+            self.claim.save(_snapshot_of(session))
         self._keep()
 
     def _take(self, saved: Saved, on_print: OnPrint | None) -> Session:

@@ -3,6 +3,7 @@
 import keyword
 from collections.abc import Iterator, Sequence
 from datetime import datetime, time, timezone, tzinfo
+from types import CodeType
 from typing import Any
 
 _BRACKETS: dict[type, Sequence[str]] = {
@@ -14,6 +15,7 @@ _BRACKETS: dict[type, Sequence[str]] = {
 }
 # The packages whose classes are shown by their own repr.
 _SHOWN = {"cloche", "datetime", "decimal", "enum", "fractions", "pathlib", "uuid", "zoneinfo"}
+_IS_COROUTINE = 0x80  # inspect.CO_COROUTINE, without that slow import
 _DEEPEST_REPR = 50
 _LONGEST_INT_BITS = 14_000
 _LONGEST_ARGUMENT = 200
@@ -24,12 +26,28 @@ def is_name(text: object) -> bool:
     return isinstance(text, str) and text.isidentifier() and not keyword.iskeyword(text)
 
 
-def identifier(text: str) -> str:
-    """The nearest name that a script can write: "get-weather" gives "get_weather"."""
+def as_parsed(name: str) -> str:
+    """Python reads the names in source in the normal form NFKC, where "µ" is the Greek letter."""
+    if name.isascii():
+        return name
     import unicodedata
 
-    letters = unicodedata.normalize("NFKC", text)
-    name = "".join(letter if f"_{letter}".isidentifier() else "_" for letter in letters)
+    return unicodedata.normalize("NFKC", name)
+
+
+def check_callback(what: str, callback: object) -> None:
+    """Nothing awaits a callback, so an async one would never run."""
+    if not callable(callback):
+        raise TypeError(f"{what} must be a function, not {callback!r}")
+    function = getattr(callback, "func", callback)  # of a partial
+    code = getattr(function, "__code__", None) or getattr(type(function).__call__, "__code__", None)
+    if isinstance(code, CodeType) and code.co_flags & _IS_COROUTINE:
+        raise TypeError(f"{what} must be a plain function, not an async one")
+
+
+def identifier(text: str) -> str:
+    """The nearest name that a script can write: "get-weather" gives "get_weather"."""
+    name = "".join(letter if f"_{letter}".isidentifier() else "_" for letter in as_parsed(text))
     if not name.isidentifier():
         return f"_{name}"
     return name if is_name(name) else f"{name}_"

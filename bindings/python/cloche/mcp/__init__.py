@@ -1,8 +1,8 @@
 """The Model Context Protocol, both ways: servers as tools, and tools behind a code-mode server."""
 
-from importlib.util import find_spec
+from importlib.util import find_spec as _find_spec
 
-if find_spec("mcp") is None:
+if _find_spec("mcp") is None:
     raise ModuleNotFoundError("MCP needs Python 3.11 and pip install 'cloche[mcp]'", name="mcp")
 
 from cloche.mcp._client import Connections, add_servers

@@ -9,9 +9,13 @@ _LONGEST_SECONDS = 1e10
 class ConflictError(Exception):
     """Another writer came first, and nothing was written."""
 
+    __module__ = "cloche.stores"
+
 
 class BusyError(TimeoutError):
     """A session stayed in use for longer than the caller would wait."""
+
+    __module__ = "cloche.stores"
 
 
 @runtime_checkable
