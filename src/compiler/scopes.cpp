@@ -1,8 +1,8 @@
 #include "compiler/scopes.h"
 
+#include "compiler/captures.h"
 #include "compiler/symbol_table.h"
 #include "parser/parser.h"
-#include "support/vec.h"
 
 namespace cloche::syntax {
 namespace {
@@ -22,12 +22,6 @@ struct Context {
   bool in_iterable = false;  // of a comprehension
 };
 
-// A name that the current case captures.
-struct Binding {
-  uint32_t number;  // its position plus one
-  bool is_taken;
-};
-
 class Resolver {
  public:
   Resolver(Source& source, const Module& module, CompileOptions options)
@@ -36,8 +30,7 @@ class Resolver {
         has_text_annotations_(module.has_text_annotations),
         drops_function_annotations_(options.drops_function_annotations),
         table_(source, options.takes_namespace),
-        bindings_(source.arena()),
-        captures_(source.meter()) {}
+        captures_(source) {}
 
   Result<Scope*> run(Module& module) {
     Scope* top = at_.scope = TRY(table_.add_scope(Type::Module, nullptr));
@@ -66,6 +59,7 @@ class Resolver {
   Status jump(Node& node);
   Status try_statement(Try& node);
   Status with_statement(With& node);
+  Status match(Match& node);
   Status annotated_assignment(AnnotatedAssign& node);
   Status declare(Sequence& node);
   Status import(Import& node);
@@ -90,12 +84,6 @@ class Resolver {
   Status await(const Node& node, std::string_view keyword);
   Status refuse_in_types(const Node& node, std::string_view what);
 
-  Status match(Match& node);
-  Status pattern(Node& node, Case& owner, bool may_be_irrefutable);
-  Status capture(Capture& node, Case& owner, bool may_be_irrefutable);
-  Status alternatives(Sequence& node, Case& owner, bool may_be_irrefutable);
-  Status release_captures(Case& owner, size_t from);
-
   Source& source_;
   bool allows_top_level_await_;
   bool has_text_annotations_;
@@ -103,8 +91,7 @@ class Resolver {
   SymbolTable table_;
   Context at_{};
   const Node* returned_value_ = nullptr;  // the current function's first
-  PairMap<Binding> bindings_;
-  Vec<StringId> captures_;  // the names that the current pattern has taken so far
+  CaptureChecker captures_;
 };
 
 // Statements
@@ -221,6 +208,20 @@ Status Resolver::with_statement(With& node) {
     if (item.target != nullptr) TRY(target(*item.target));
   }
   return block(node, node.body, node.items.size);
+}
+
+Status Resolver::match(Match& node) {
+  TRY(expression(node.subject));
+  for (Case& each : node.cases) {
+    bool may_be_irrefutable = each.guard != nullptr || &each == node.cases.last;
+    for (Node* part : TRY(captures_.check(each, may_be_irrefutable))) {
+      bool captures = part->is(Kind::CapturePattern) || part->is(Kind::StarPattern);
+      TRY(captures ? bind(part->as<Capture>().name) : expression(part));
+    }
+    TRY(expression(each.guard));
+    TRY(statements(each.body));
+  }
+  return {};
 }
 
 Status Resolver::annotated_assignment(AnnotatedAssign& node) {
@@ -553,91 +554,6 @@ Status Resolver::refuse_in_types(const Node& node, std::string_view what) {
                      scope().is_inlined()            ? "the definition of a generic"
                      : scope().definition == nullptr ? "an annotation"
                                                      : "a type alias"});
-}
-
-// Patterns
-
-Status Resolver::match(Match& node) {
-  TRY(expression(node.subject));
-  for (Case& each : node.cases) {
-    TRY(pattern(*each.pattern, each, each.guard != nullptr || &each == node.cases.last));
-    captures_.clear();
-    TRY(expression(each.guard));
-    TRY(statements(each.body));
-  }
-  return {};
-}
-
-Status Resolver::pattern(Node& node, Case& owner, bool may_be_irrefutable) {
-  TRY(source_.visit(node.where));
-  switch (node.kind) {
-    case Kind::ValuePattern:
-      return expression(node.as<Wrapper>().value);
-    case Kind::OrPattern:
-      return alternatives(node.as<Sequence>(), owner, may_be_irrefutable);
-    case Kind::SequencePattern:
-      for (Node& item : node.as<Sequence>().items) TRY(pattern(item, owner, true));
-      return {};
-    case Kind::MappingPattern:
-      for (Entry& entry : node.as<MappingPattern>().entries) {
-        TRY(expression(entry.key));
-        TRY(pattern(*entry.value, owner, true));
-      }
-      if (Capture* rest = node.as<MappingPattern>().rest) TRY(capture(*rest, owner, true));
-      return {};
-    case Kind::ClassPattern:
-      for (Node& item : node.as<ClassPattern>().arguments.positional)
-        TRY(pattern(item, owner, true));
-      for (Keyword& keyword : node.as<ClassPattern>().arguments.keywords)
-        TRY(pattern(*keyword.value, owner, true));
-      return expression(node.as<ClassPattern>().type);
-    default:
-      return capture(node.as<Capture>(), owner, may_be_irrefutable);
-  }
-}
-
-Status Resolver::capture(Capture& node, Case& owner, bool may_be_irrefutable) {
-  if (node.pattern != nullptr) {
-    TRY(pattern(*node.pattern, owner, may_be_irrefutable));
-  } else if (!may_be_irrefutable) {
-    if (node.name == nullptr) return fail(node, {"wildcard makes remaining patterns unreachable"});
-    return fail(node,
-                {"name capture '", text(node.name->id), "' makes remaining patterns unreachable"});
-  }
-  if (node.name == nullptr) return {};
-  TRY(bind(node.name));
-  Binding& binding = *TRY(bindings_.place(&owner, node.name->id));
-  if (std::exchange(binding.is_taken, true))
-    return fail(node, {"multiple assignments to name '", text(node.name->id), "' in pattern"});
-  if (binding.number == 0) {
-    owner.bindings.add(node.name);
-    binding.number = owner.bindings.size;
-  }
-  node.binding = binding.number - 1;
-  return captures_.push(node.name->id);
-}
-
-Status Resolver::alternatives(Sequence& node, Case& owner, bool may_be_irrefutable) {
-  size_t base = captures_.size();
-  TRY(pattern(*node.items.first, owner, false));
-  size_t end = captures_.size();
-  for (Node* item = node.items.first->next; item != nullptr; item = item->next) {
-    TRY(release_captures(owner, base));
-    TRY(pattern(*item, owner, may_be_irrefutable && item == node.items.last));
-    bool is_same = captures_.size() - end == end - base;
-    for (size_t at = base; at < end; ++at)
-      is_same &= bindings_.find(&owner, captures_[at]).is_taken;
-    if (!is_same) return fail(node, {"alternative patterns bind different names"});
-    captures_.truncate(end);
-  }
-  return {};
-}
-
-Status Resolver::release_captures(Case& owner, size_t from) {
-  TRY(source_.meter().charge(captures_.size() - from));
-  for (StringId name : captures_.span().subspan(from))
-    TRY(bindings_.place(&owner, name))->is_taken = false;
-  return {};
 }
 
 }  // namespace
