@@ -21,7 +21,7 @@ void Generator::leave(Block& block, bool keeps_top) {
   if (block.type == Block::Type::Finally) {
     Block value{Block::Type::Value};
     if (keeps_top) open(value, code_.catcher());
-    statements(block.cleanup);
+    copy_finally(*block.owner);
     if (keeps_top) close(value);
     return;
   }
@@ -37,6 +37,13 @@ void Generator::leave(Block& block, bool keeps_top) {
     if (block.is_async) await();
   }
   emit(Op::Pop);
+}
+
+// A block may be long to walk and yet make little code, so each copy costs by the size of its text.
+void Generator::copy_finally(Try& node) {
+  if (!code_.is_reachable()) return;
+  check(source_.meter().charge(node.finally_size / 4));
+  statements(node.finally);
 }
 
 void Generator::leave_blocks(Block* until, bool keeps_top) {
@@ -87,7 +94,7 @@ void Generator::stop_handling_and_reraise(Catcher& catcher, Name* name) {
 void Generator::try_finally(Try& node) {
   if (node.finally.empty()) return try_except(node);
   Catcher raised{code_.depth()};
-  Block body{.type = Block::Type::Finally, .cleanup = node.finally};
+  Block body{.type = Block::Type::Finally, .owner = &node};
   open(body, &raised);
   try_except(node);
   leave(body, false);
@@ -101,7 +108,7 @@ void Generator::try_finally(Try& node) {
   Block exception{Block::Type::Value};
   open(handling, &raised_again);
   open(exception, &raised_again);
-  statements(node.finally);
+  copy_finally(node);
   close(exception);
   leave(handling, true);
   emit(Op::Reraise);

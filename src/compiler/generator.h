@@ -29,7 +29,7 @@ class Generator {
       While,
       For,        // keeps its iterator on the stack
       Protected,  // the body of a try
-      Finally,    // code that `cleanup` must follow
+      Finally,    // code that the finally block of `owner` must follow
       Handling,   // keeps the previous exception on the stack, and may have bound `name`
       Value,      // keeps a value on the stack while a finally block runs
       With,       // keeps the exit method on the stack
@@ -39,7 +39,7 @@ class Generator {
     Catcher* outer_catcher = nullptr;
     uint32_t start = 0;
     Label end = {};
-    Nodes<> cleanup = {};
+    Try* owner = nullptr;
     Name* name = nullptr;
     bool is_async = false;
     uint32_t line = 0;
@@ -145,6 +145,7 @@ class Generator {
   void open(Block& block, Catcher* catcher);
   void close(Block& block);
   void leave(Block& block, bool keeps_top);
+  void copy_finally(Try& node);
   void leave_blocks(Block* until, bool keeps_top);
   void return_statement(Wrapper& node);
   void loop_jump(Node& node);

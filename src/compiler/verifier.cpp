@@ -48,7 +48,20 @@ bool is_valid_operand(const CodeOutline& code, size_t position, Op op, uint32_t 
   return false;
 }
 
-Fault check_shape(const CodeOutline& code) {
+// The instructions that a frame runs first and only once: it makes its cells, takes its captures
+// and becomes a generator, as far as it needs to.
+size_t prologue_size(std::span<const Instruction> instructions) {
+  size_t size = 0;
+  auto is_next = [&](Op op) {
+    return size < instructions.size() && op_of(instructions[size]) == op;
+  };
+  while (is_next(Op::MakeCell)) ++size;
+  if (is_next(Op::CopyCaptures)) ++size;
+  if (is_next(Op::MakeGenerator)) ++size;
+  return size;
+}
+
+Fault check_shape(const CodeOutline& code, size_t prologue) {
   const CodeShape& shape = code.shape;
   uint64_t parameters = uint64_t{shape.positional} + shape.keyword_only +
                         (shape.has_star_args ? 1 : 0) + (shape.has_star_keywords ? 1 : 0);
@@ -59,10 +72,15 @@ Fault check_shape(const CodeOutline& code) {
   if (shape.scope == ScopeKind::Namespace && shape.positional == 0) return "no namespace parameter";
   if (shape.max_stack > kMaxArgument || code.locals > kMaxArgument) return "frame too large";
   if (code.instructions.empty()) return "no instructions";
+  bool makes_generator =
+      prologue > 0 && op_of(code.instructions[prologue - 1]) == Op::MakeGenerator;
+  if (makes_generator != (shape.kind != CodeKind::Function))
+    return makes_generator ? "misplaced MakeGenerator" : "generator not made";
   uint32_t previous_end = 0;
   for (const Handler& handler : code.handlers) {
     if (handler.start < previous_end || handler.end <= handler.start)
       return "handlers out of order";
+    if (handler.start < prologue) return "handler in the prologue";
     if (handler.target < handler.end || handler.target >= code.instructions.size())
       return "handler target out of range";
     if (handler.depth >= shape.max_stack) return "handler too deep";
@@ -74,17 +92,22 @@ Fault check_shape(const CodeOutline& code) {
 // Handlers and all jumps but Loop lead forward, so one pass in order reaches everything.
 class Walk {
  public:
-  Walk(const CodeOutline& code, StackDepths& depths, std::span<bool> is_site_taken)
-      : code_(code), depths_(depths), handlers_(code.handlers), is_site_taken_(is_site_taken) {}
+  Walk(const CodeOutline& code, size_t prologue, StackDepths& depths, std::span<bool> is_site_taken)
+      : code_(code),
+        prologue_(prologue),
+        depths_(depths),
+        handlers_(code.handlers),
+        is_site_taken_(is_site_taken) {}
 
   Fault step(uint32_t position) {
     Op op = op_of(code_.instructions[position]);
     uint32_t argument = argument_of(code_.instructions[position]);
     if (static_cast<size_t>(op) >= std::size(kOpcodeRows)) return "unknown opcode";
     if (!is_valid_operand(code_, position, op, argument)) return "operand out of range";
-    if (Fault fault = check_suspension(op); !fault.empty()) return fault;
+    if (Fault fault = check_place(position, op, argument); !fault.empty()) return fault;
     if (row_of(op).operand == Operand::Site && std::exchange(is_site_taken_[argument], true))
       return "two instructions share a site";
+    if (falls_through(op) && position + 1 == code_.instructions.size()) return "runs off the end";
     uint32_t depth = depths_[position];
     if (depth == kUnreachable) return {};
 
@@ -103,38 +126,34 @@ class Walk {
         !reach(position + 1 + argument, depth_after_jump(op, depth))) {
       return kInconsistent;
     }
-    if (!falls_through(op)) return {};
-    if (position + 1 == code_.instructions.size()) return "runs off the end";
-    return reach(position + 1, after) ? Fault() : kInconsistent;
+    return !falls_through(op) || reach(position + 1, after) ? Fault() : kInconsistent;
   }
 
  private:
   static constexpr Fault kInconsistent = "inconsistent stack depth";
 
-  static bool can_raise(Op op) { return op != Op::Copy && op != Op::Swap; }
+  // What goes wrong after a Return is raised in the caller.
+  static bool can_raise(Op op) { return op != Op::Copy && op != Op::Swap && op != Op::Return; }
 
   bool reach(uint32_t target, uint32_t depth) {
     if (depths_[target] == kUnreachable) depths_[target] = depth;
     return depths_[target] == depth;
   }
 
-  // A generator is made exactly once, by straight code that cannot be entered again.
-  Fault check_suspension(Op op) {
-    bool is_waiting = code_.shape.kind != CodeKind::Function && !is_generator_made_;
-    if (op == Op::MakeGenerator) {
-      is_generator_made_ = true;
-      return is_waiting ? Fault() : "misplaced MakeGenerator";
-    }
-    if (is_waiting && op != Op::MakeCell && op != Op::CopyCaptures) return "generator not made";
-    if ((op == Op::Yield || op == Op::Delegate) && !is_generator_made_) return "cannot suspend";
-    return {};
+  Fault check_place(uint32_t position, Op op, uint32_t argument) const {
+    if (position < prologue_) return {};
+    if (op == Op::MakeGenerator) return "misplaced MakeGenerator";
+    if (op == Op::CopyCaptures) return "misplaced CopyCaptures";
+    if (op == Op::Loop && position + 1 - argument < prologue_) return "loop into the prologue";
+    bool suspends = op == Op::Yield || op == Op::Delegate;
+    return suspends && code_.shape.kind == CodeKind::Function ? "cannot suspend" : Fault();
   }
 
   const CodeOutline& code_;
+  size_t prologue_;
   StackDepths& depths_;
   std::span<const Handler> handlers_;
   std::span<bool> is_site_taken_;
-  bool is_generator_made_ = false;
 };
 
 bool has_valid_strings(const Constant& constant, size_t strings) {
@@ -168,13 +187,14 @@ Fault check_tables(const CodeUnit& unit, size_t strings) {
 
 Result<Fault> verify(const CodeOutline& code, StackDepths& depths) {
   TRY(depths.meter().charge(code.handlers.size()));
-  if (Fault fault = check_shape(code); !fault.empty()) return fault;
+  size_t prologue = prologue_size(code.instructions);
+  if (Fault fault = check_shape(code, prologue); !fault.empty()) return fault;
   depths.clear();
   TRY(depths.append(code.instructions.size(), kUnreachable));
   depths[0] = 0;
   Vec<bool, 64> is_site_taken(depths.meter());
   TRY(is_site_taken.append(code.sites, false));
-  Walk walk(code, depths, is_site_taken.span());
+  Walk walk(code, prologue, depths, is_site_taken.span());
   for (uint32_t position = 0; position < code.instructions.size(); ++position) {
     TRY(depths.meter().charge());
     if (Fault fault = walk.step(position); !fault.empty()) return fault;

@@ -28,7 +28,8 @@ constexpr uint32_t kUnreachable = UINT32_MAX;
 // Each gives what is wrong, or an empty text, and fails only for a stop. In sound code operands are
 // in range, no two instructions share a site, control stays within the code and goes back only by
 // Loop, and each instruction is always reached with the same stack depth, which suffices for it and
-// stays within max_stack.
+// stays within max_stack. CopyCaptures and MakeGenerator come only in a prologue, which no loop
+// enters and no handler covers.
 Result<std::string_view> verify(const CodeOutline& code, StackDepths& depths);
 // Also checks strings, captures and lines, in every unit.
 Result<std::string_view> verify(Meter& meter, const Program& program);

@@ -123,6 +123,7 @@ class Lexer {
   Status continuation();
   Status word();
   Result<StringId> unicode_name();
+  Status check_name_size(size_t size);
   Failure invalid_character(uint32_t at);
   Status number();
   Status prefixed_integer(unsigned base, std::string_view noun);
@@ -294,9 +295,7 @@ Status Lexer::word() {
   uint32_t end = at_;
   while (end < text_.size() && is_name_byte(text_[end])) bits |= static_cast<uint8_t>(text_[end++]);
   at_ = end;
-  // Comparing the names in code is not metered, so their size is bounded.
-  constexpr uint32_t kLongestName = 4096;
-  if (end - start_ > kLongestName) return source_.fail(token_location(), {"name is too long"});
+  TRY(check_name_size(end - start_));
   if (bits >= 0x80) return add(Name, TRY(unicode_name()));
 
   std::string_view text = source_.text(token_location());
@@ -317,7 +316,13 @@ Result<StringId> Lexer::unicode_name() {
   }
   Text normal(source_.meter());
   TRY(unicode::normalize(source_.text(token_location()), unicode::Form::NFKC, normal));
+  TRY(check_name_size(normal.size()));
   return source_.strings().intern_copy(normal.view());
+}
+
+Status Lexer::check_name_size(size_t size) {
+  if (size > kLongestName) return source_.fail(token_location(), {"name is too long"});
+  return {};
 }
 
 Failure Lexer::invalid_character(uint32_t at) {

@@ -7,6 +7,9 @@
 
 namespace cloche::syntax {
 
+// In bytes, both as written and once normalised. The VM does not meter comparing the names in code.
+constexpr size_t kLongestName = 4096;
+
 using Tokens = Vec<Token, 128>;
 
 // Brackets balance in the result, every logical line ends in Newline, and the last token is End.

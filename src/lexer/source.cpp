@@ -96,11 +96,12 @@ Result<std::string_view> Source::join(Words words) {
 Result<StringId> Source::intern(Words words) { return strings_.intern(TRY(join(words))); }
 
 Failure Source::fail(Location where, Words message, Diagnostic::Kind kind) {
-  TRY(meter().charge_bytes(where.end));
+  // The parser may word a fault once for each open bracket, and its line may be the whole text.
+  TRY(meter().charge_bytes(text_.size()));
   Position start = locate(text_, where.start);
   Position end = locate(text_, where.end);
   std::string_view line = text_.substr(start.line_start);
-  line = line.substr(0, line.find_first_of(std::string_view("\n\0", 2)));
+  for (char end_of_line : {'\n', '\0'}) line = line.substr(0, line.find(end_of_line));
   line = line.substr(0, utf8::valid_prefix(line, utf8::Surrogates::Refused));
   std::string_view joined = TRY(join(message));
   diagnostic_ = {kind, joined, line, start.line, start.column, end.line, end.column};

@@ -21,6 +21,7 @@ uint32_t hash_of(std::string_view text) {
 }  // namespace
 
 Result<StringId> StringTable::find_or_add(std::string_view text, bool copies) {
+  TRY(arena_.meter().charge_bytes(text.size()));
   if (size_ == capacity_) TRY(grow());
   uint32_t hash = hash_of(text);
   uint32_t mask = 2 * capacity_ - 1;

@@ -72,7 +72,9 @@ Result<Node*> Parser::try_statement() {
   if (!at(Tok::Except) && !at(Tok::Finally)) return fail({"expected 'except' or 'finally' block"});
   while (at(Tok::Except)) TRY(except_clause(*node));
   TRY(trailing_block(Tok::Else, "'else' statement", node->otherwise));
+  uint32_t finally_start = here().start;
   TRY(trailing_block(Tok::Finally, "'finally' statement", node->finally));
+  node->finally_size = here().start - finally_start;
   return node;
 }
 

@@ -58,6 +58,7 @@ Result<Node*> Parser::star_named_expression() {
 Result<Node*> Parser::starred(Rule operand) {
   Location first = (token_++)->where;
   if (!at_expression()) return fail({"Invalid star expression"});
+  TRY(source_.visit(first));
   return wrap(Kind::Starred, first, TRY((this->*operand)()));
 }
 

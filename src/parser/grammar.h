@@ -23,8 +23,6 @@ class Parser {
   enum class Precedence : uint8_t { None, BitOr, BitXor, BitAnd, Shift, Sum, Product };
   enum class TargetUse : uint8_t { Assign, Bind, Delete };
 
-  static constexpr uint32_t kMaxDepth = 500;
-
   // Tokens. Nothing moves past End, so the token after any other may be read.
   bool at(TokenKind kind) const { return token_->kind == kind; }
   bool at_word(std::string_view word) const {

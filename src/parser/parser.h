@@ -6,6 +6,9 @@
 
 namespace cloche::syntax {
 
+// Of expressions, patterns and compound statements inside one another.
+constexpr uint32_t kMaxDepth = 500;
+
 Result<Module> parse_module(Source& source);
 // The module has one statement, which evaluates the expression.
 Result<Module> parse_expression(Source& source);

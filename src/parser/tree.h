@@ -353,6 +353,7 @@ struct Try : Node {
   Nodes<ExceptClause> clauses;
   Nodes<> otherwise;
   Nodes<> finally;
+  uint32_t finally_size;  // in bytes of source
 };
 
 struct WithItem : Node {

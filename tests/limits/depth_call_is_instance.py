@@ -2,5 +2,7 @@
 # An instance whose __call__ is itself.
 class A:
     pass
+
+
 A.__call__ = A()
 A()()

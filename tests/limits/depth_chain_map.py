@@ -1,7 +1,8 @@
 # expect: RecursionError
 # ChainMaps inside ChainMaps.
 from collections import ChainMap
+
 maps = {}
 for _ in range(50000):
     maps = ChainMap(maps)
-maps['x']
+maps["x"]

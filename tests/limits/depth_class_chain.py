@@ -2,5 +2,6 @@
 # Each class inherits the last.
 Base = object
 while True:
+
     class Base(Base):
         pass

@@ -1,4 +1,5 @@
 # expect: RecursionError
 # TOML arrays inside arrays.
 import tomllib
-tomllib.loads('a = ' + '[' * 10**6)
+
+tomllib.loads("a = " + "[" * 10**6)

@@ -1,4 +1,5 @@
 # expect: memory
 # An exponent of a billion is written out.
 import decimal
-format(decimal.Decimal('1e999999999'), 'f')
+
+format(decimal.Decimal("1e999999999"), "f")

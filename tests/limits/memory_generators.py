@@ -2,6 +2,8 @@
 # Suspended generators are kept.
 def numbers():
     yield 1
+
+
 keep = []
 while True:
     keep.append(numbers())

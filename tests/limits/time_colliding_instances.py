@@ -3,4 +3,6 @@
 class Key:
     def __hash__(self):
         return 1
+
+
 table = dict.fromkeys(Key() for _ in range(10**6))

@@ -4,4 +4,6 @@ class Error(Exception):
     def __str__(self):
         while True:
             pass
+
+
 raise Error

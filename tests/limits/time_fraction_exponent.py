@@ -1,4 +1,5 @@
 # expect: time|memory
 # The same exponent in a fraction.
 import fractions
-fractions.Fraction('1e100000000')
+
+fractions.Fraction("1e100000000")

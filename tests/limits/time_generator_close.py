@@ -6,6 +6,8 @@ def stubborn():
     finally:
         while True:
             pass
+
+
 generator = stubborn()
 next(generator)
 generator.close()

@@ -1,4 +1,5 @@
 # expect: time
 # Every class is closed under case folding.
 import re
-re.compile('(?i)' + '[\0-\U0010ffff]' * 10**5)
+
+re.compile("(?i)" + "[\0-\U0010ffff]" * 10**5)

@@ -147,6 +147,36 @@ TEST_CASE("copies of finally blocks are bounded") {
   CHECK(has(nested(21), "too many statically nested blocks"));
 }
 
+TEST_CASE("a jump that becomes a return may stay under a handler") {
+  CHECK(compiled("def f(a):\n try: return 1\n finally:\n  try:\n   if a: b\n   else: c\n"
+                 "  except E: pass")
+            .starts_with("<module>"));
+}
+
+TEST_CASE("a name is as long as its normal form") {
+  // Each of these becomes two letters of three bytes.
+  CHECK(compiled(repeated("\u0958", 680)).starts_with("<module>"));
+  CHECK(has(compiled(repeated("\u0958", 690)), "name is too long"));
+}
+
+TEST_CASE("text that is gone over many times costs steps each time") {
+  constexpr size_t kTimes = 50;
+  constexpr size_t kSize = 160'000;
+  for (const std::string& source : {
+           "def f():\n try:\n" + repeated("  if a: return\n", kTimes) + " finally: x = a if 0" +
+               repeated(" and a", kSize / 6) + " else a",
+           repeated("t'{", kTimes) + "(" + repeated(" ", kSize) + "a)" + repeated("}'", kTimes),
+           repeated("{1 ", kTimes + 1) + repeated("}", kTimes + 1) + repeated("#", kSize),
+       }) {
+    Meter meter;
+    Arena arena(meter);
+    Diagnostic error;
+    (void)compile_source(arena, source, {}, error);
+    CAPTURE(source.substr(0, 20));
+    CHECK(meter.steps() > kTimes * kSize / Meter::kBytesPerStep);
+  }
+}
+
 TEST_CASE("compiling stops at any limit and frees what it took") {
   std::string source =
       repeated("def h(x):\n  return [x for x in f'{x}']\n", 20) + "\nclass K: y: int";
@@ -195,6 +225,7 @@ TEST_CASE("the verifier names what is wrong") {
   CHECK(fault_in({}) == "no instructions");
   CHECK(fault_in({0xFF}) == "unknown opcode");
   CHECK(fault_in({kLoad}) == "runs off the end");
+  CHECK(fault_in({kLoad, kReturn, kLoad}) == "runs off the end");
   CHECK(fault_in({kReturn}) == "stack underflow");
   CHECK(fault_in({kLoad, kLoad, kLoad, kReturn}) == "stack overflow");
   for (Instruction wrong :
@@ -211,6 +242,22 @@ TEST_CASE("the verifier names what is wrong") {
   CHECK(fault_in({kLoad, kReturn}, {{0, 2, 1, 0}}) == "handler target out of range");
   CHECK(fault_in({kLoad, kPop, kLoad, kReturn, kReturn}, {{1, 2, 4, 1}}) ==
         "stack below its handler's depth");
+}
+
+TEST_CASE("the verifier lets a prologue run only once, and under no handler") {
+  constexpr Instruction kCopy = instruction(Op::CopyCaptures);
+  constexpr Instruction kMake = instruction(Op::MakeGenerator);
+  constexpr Instruction kPop = instruction(Op::Pop);
+  constexpr Instruction kReturn = instruction(Op::Return);
+  constexpr CodeKind kGenerator = CodeKind::Generator;
+  CHECK(fault_in({kCopy, kMake, kPop, instruction(Op::Loop, 1)}, {}, kGenerator) == "");
+  CHECK(fault_in({kMake, kPop, instruction(Op::Loop, 3)}, {}, kGenerator) ==
+        "loop into the prologue");
+  CHECK(fault_in({kCopy, instruction(Op::Loop, 2)}) == "loop into the prologue");
+  CHECK(fault_in({kCopy, kCopy, instruction(Op::Loop, 1)}) == "misplaced CopyCaptures");
+  CHECK(fault_in({kMake, kReturn}) == "misplaced MakeGenerator");
+  CHECK(fault_in({kMake, kMake, kReturn}, {}, kGenerator) == "misplaced MakeGenerator");
+  CHECK(fault_in({kCopy, kMake, kReturn}, {{0, 1, 2, 0}}, kGenerator) == "handler in the prologue");
 }
 
 }  // namespace

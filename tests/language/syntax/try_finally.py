@@ -45,3 +45,19 @@ for first in ("return 1", "raise KeyError", "break", "continue"):
     print()
 
 # ruff: noqa: F841
+
+
+def branches_in_cleanup(flag):
+    try:
+        return "kept"
+    finally:
+        try:
+            if flag:
+                print("one way")
+            else:
+                print("the other")
+        except ValueError:
+            pass
+
+
+print(branches_in_cleanup(True), branches_in_cleanup(False))
