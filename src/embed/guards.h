@@ -16,7 +16,7 @@ struct NestedCode {
 };
 
 // Calls `visit` on `unit` and all code inside it, outermost first. Annotations are left out, since
-// they are evaluated only on request. The parser's nesting limit bounds the recursion.
+// they are evaluated only on request. The parser and the loader bound the recursion.
 template <class Visit>
 Status for_each_unit(const NestedCode& unit, const Visit& visit) {
   TRY(visit(unit));

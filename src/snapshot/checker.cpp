@@ -2,8 +2,19 @@
 
 #include <algorithm>
 
+#include "lexer/lexer.h"
+#include "parser/parser.h"
+
 namespace cloche::snapshot {
 namespace {
+
+// A private name has its class's name before it.
+constexpr size_t kLongestNameInCode = 12'288;
+static_assert(kLongestNameInCode >= 3 * syntax::kLongestName);
+
+// What walks through code may recurse, as the compiler does.
+constexpr uint32_t kDeepestCode = 600;
+static_assert(kDeepestCode > syntax::kMaxDepth + 2);
 
 std::string_view complaint_about(Kind kind) {
   switch (kind) {
@@ -32,6 +43,7 @@ Status Checker::check_objects() {
   for (const Shell& shell : reader_.to_check()) {
     if (shell.kind == Kind::Code) TRY(check_code(static_cast<Code&>(*shell.object)));
   }
+  TRY(check_nesting());
   // Natives come last, since their checks may use classes.
   for (bool natives : {false, true}) {
     for (const Shell& shell : reader_.to_check()) {
@@ -51,6 +63,12 @@ Status Checker::check_code(const Code& code) {
                   code.site_names.size(), code.children.size()},
                  depths));
   if (!fault.empty()) return reader_.fail(fault);
+  for (const Buffer<Str*>* names : {&code.local_names, &code.global_names, &code.site_names}) {
+    for (const Str* name : *names) {
+      TRY(vm_.charge());
+      if (name->size > kLongestNameInCode) return reader_.fail("a name is too long");
+    }
+  }
   for (const Code* child : code.children) {
     TRY(vm_.charge(1 + child->captures.size()));
     for (uint32_t slot : child->captures) {
@@ -60,6 +78,30 @@ Status Checker::check_code(const Code& code) {
   if (depths_.size() >= AddressMap::kAbsent) return vm_.meter().stop(Stop::Memory);
   *TRY(notes_.at(&code)) = static_cast<uint32_t>(depths_.size());
   return depths_.append(depths.span());
+}
+
+// Code forms trees, and none of them is deep.
+Status Checker::check_nesting() {
+  std::span<const Shell> shells = reader_.to_check();
+  AddressMap parents(reader_.scratch());  // to positions in `shells`
+  for (uint32_t position = 0; position < shells.size(); ++position) {
+    if (shells[position].kind != Kind::Code) continue;
+    for (const Code* child : static_cast<Code*>(shells[position].object)->children) {
+      TRY(vm_.charge());
+      if (std::exchange(*TRY(parents.at(child)), position) != AddressMap::kAbsent)
+        return reader_.fail("code is inside more than one function");
+    }
+  }
+  for (const Shell& shell : shells) {
+    if (shell.kind != Kind::Code) continue;
+    uint32_t outer = *TRY(parents.at(shell.object));
+    for (uint32_t depth = 0; outer != AddressMap::kAbsent; ++depth) {
+      if (depth == kDeepestCode) return reader_.fail("code is nested too deeply");
+      TRY(vm_.charge());
+      outer = *TRY(parents.at(shells[outer].object));
+    }
+  }
+  return {};
 }
 
 uint32_t Checker::depth_at(const Code& code, uint64_t position) {

@@ -22,6 +22,7 @@ class Checker {
 
  private:
   Status check_code(const Code& code);
+  Status check_nesting();
   bool is_sound(const Shell& shell);
   bool is_sound(const Type& type);
   bool is_sound(Generator& generator);

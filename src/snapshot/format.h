@@ -105,6 +105,10 @@ constexpr Value kSingletons[] = {Value(),
                                  Value::ellipsis(),
                                  Value::missing()};
 
+// The id() of a str of the library, from the hash of its text. A NamedStr stands for one with this
+// number, and has an empty name if it is only a copy.
+constexpr uint32_t serial_of_text(uint32_t hash) { return hash | 1U << 31; }
+
 // In place of an instance's count of attributes: it keeps them in two dicts.
 constexpr uint32_t kInDicts = 127;
 

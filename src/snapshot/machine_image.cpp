@@ -174,11 +174,6 @@ Status MachineImage::install() {
   Machine& machine = machine_;
   machine.handled_ = head_.handled;
   machine.next_serial_ = head_.next_serial;
-  for (const Shell& shell : reader_.to_check()) {
-    if (shell.kind != Kind::Code) continue;
-    Dict& globals = *static_cast<Code*>(shell.object)->globals;
-    if (!globals.frozen()) globals.flags |= Dict::kIsGlobals;
-  }
   for (auto [owner, state] : overlays_) {
     if (machine.overlays_ == nullptr) machine.overlays_ = TRY(Dict::make(machine));
     machine.serial_of(*owner.object());

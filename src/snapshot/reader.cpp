@@ -306,9 +306,13 @@ Result<Object*> Reader::read_named() {
 // The library tells its constants apart with `is`. One whose text has changed is no longer that
 // one.
 Result<Object*> Reader::read_named_str() {
-  Str* constant = Value(TRY(find_named(vm_, text()))).as<Str>();
+  std::string_view name = text();
+  Str* constant = name.empty() ? nullptr : Value(TRY(find_named(vm_, name))).as<Str>();
   Str* saved = TRY(read_str(next_number()));
-  return constant != nullptr && constant->same_text(*saved) ? constant : saved;
+  if (constant != nullptr && constant->same_text(*saved)) return constant;
+  TRY(vm_.charge_bytes(saved->size));
+  if (!saved->frozen()) saved->serial = serial_of_text(saved->hash());
+  return saved;
 }
 
 Result<Object*> Reader::read_native_head() {

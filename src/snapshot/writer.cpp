@@ -136,12 +136,12 @@ Status Writer::write_frozen(Object& object, bool needs_code) {
   std::string_view name = needs_code ? std::string_view() : name_of(object);
   *position = TRY(enlist(object, name.empty() && has_body(object)));
   if (name.empty()) {
-    bool may_be_hashed = !needs_code && !is_chars(object) && object.kind != Kind::Code;
-    write_head(object, may_be_hashed ? vm_.serial_of(object) : 0);
+    // The shortest strings are loaded as the constants that they are.
+    bool is_constant = object.kind == Kind::Str && static_cast<Str&>(object).size <= 1;
+    bool has_id = !needs_code && !is_constant && object.kind != Kind::Code;
+    write_head(object, has_id ? vm_.serial_of(object) : 0);
   } else if (const Str* constant = Value(&object).as<Str>()) {
-    tag(Tag::NamedStr);
-    text(name);
-    text(constant->view());
+    write_library_str(name, *constant);
   } else {
     tag(Tag::Named);
     text(name);
@@ -150,9 +150,20 @@ Status Writer::write_frozen(Object& object, bool needs_code) {
   return {};
 }
 
+void Writer::write_library_str(std::string_view name, const Str& constant) {
+  tag(Tag::NamedStr);
+  text(name);
+  text(constant.view());
+}
+
 // A head says enough to allocate the object.
 void Writer::write_head(Object& object, uint32_t serial) {
   if (serial != 0) {
+    const Str* copy = Value(&object).as<Str>();
+    if (copy != nullptr && copy->shared_storage() == nullptr &&
+        serial == serial_of_text(copy->known_hash)) {
+      return write_library_str({}, *copy);
+    }
     tag(Tag::Numbered);
     count(serial);
   }

@@ -65,6 +65,7 @@ class Writer final : public Archive {
   void write(Value value);
   void write_immediate(Value value);
   Status write_frozen(Object& object, bool needs_code);
+  void write_library_str(std::string_view name, const Str& constant);
   void write_head(Object& object, uint32_t serial);
   Status write_chars(const Chars& chars);
   void write_native_head(const Native& native);

@@ -17,18 +17,23 @@ Failure raise_undefined(Vm& vm, const Str& name, const Dict& globals) {
   return failure;
 }
 
+// Has `dict` drop the caches before it moves an entry. Comes before any cache relies on it.
+Dict& watched(Dict& dict) {
+  if (!dict.frozen()) dict.flags |= Dict::kIsGlobals;
+  return dict;
+}
+
 // A script sees what it has assigned to the builtins module, and the library does not.
 Result<Dict::Entry*> find_builtin(Vm& vm, const Str& name, bool for_library) {
   const Module& builtins = *TRY(load_module(vm, *vm.library().native_modules.front()));
-  const Dict* assigned = for_library ? nullptr : vm.find_overlay(builtins);
-  Dict::Entry* entry = assigned != nullptr ? assigned->find(name) : nullptr;
+  Dict* assigned = for_library ? nullptr : vm.find_overlay(builtins);
+  Dict::Entry* entry = assigned != nullptr ? watched(*assigned).find(name) : nullptr;
   if (entry == nullptr) return builtins.dict->find(name);
   return entry->value.is_missing() ? nullptr : entry;
 }
 
-// The dict will drop the caches before it moves the entry.
 Way shared(const void* key, Dict& dict, Dict::Entry& entry) {
-  if (!dict.frozen()) dict.flags |= Dict::kIsGlobals;
+  watched(dict);
   return {key, &entry.value, Site::Kind::Shared, 0};
 }
 
@@ -119,7 +124,7 @@ void Machine::warm(CodeState& state) {
 Result<Value> Machine::load_global(uint32_t index) {
   CodeState& state = *frame_->state;
   const Str& name = *state.code->global_names[index];
-  const Dict& globals = *state.code->globals;
+  const Dict& globals = watched(*state.code->globals);
   Dict::Entry* entry = globals.find(name);
   bool is_writable = entry != nullptr && !globals.frozen();
   if (entry == nullptr) {
@@ -140,7 +145,7 @@ Result<Value> Machine::load_global(uint32_t index) {
 Status Machine::store_global(uint32_t index, Value value) {
   CodeState& state = *frame_->state;
   const Str& name = *state.code->global_names[index];
-  Dict& globals = *state.code->globals;
+  Dict& globals = watched(*state.code->globals);
   Link& link = state.links()[index];
   if (value.is_empty()) {
     Dict::Entry* entry = link.is_writable && link.is_valid() ? link.entry : globals.find(name);

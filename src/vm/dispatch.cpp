@@ -499,7 +499,8 @@ ListAppend: {
 }
 Unpack: {
   const Tuple* tuple = fast::as<Tuple>(sp[-1]);
-  if (tuple == nullptr || tuple->size != ARGUMENT()) goto slow;
+  if (tuple == nullptr || tuple->size != ARGUMENT() || ARGUMENT() > CodeState::kInstructionsPerStep)
+    goto slow;
   --sp;
   for (uint32_t i = tuple->size; i-- > 0;) *sp++ = tuple->items()[i];
   NEXT();

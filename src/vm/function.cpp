@@ -153,7 +153,6 @@ Result<Method*> Method::make(Vm& vm, Value function, Value self) {
 Result<Function*> load_program(Vm& vm, const Program& program, Dict& globals,
                                ProgramOrigin origin) {
   TRY(vm.check_writable(globals));
-  globals.flags |= Dict::kIsGlobals;
   Code* code = TRY(Loader(vm, program, globals, origin.is_library).load_top_level(origin.filename));
   Function* function = TRY(vm.make<Function>());
   function->code = code;

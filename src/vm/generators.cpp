@@ -109,6 +109,8 @@ Status Machine::abandon_generator(const Frame& frame, Instance& exception) {
   if (generator.disguise != nullptr && !is_end) {
     park(frame, frame.locals + frame.state->local_count, Generator::State::Fresh);
     generator.position = 1;
+    // Starting again is as much work as a call.
+    meter_.spend(frame.state->extra_steps);
     return Failure{};
   }
   park(frame, frame.locals, Generator::State::Finished);

@@ -181,6 +181,7 @@ Status Machine::unpack(uint32_t count) {
   if (iterable.is<List>() || iterable.is<Tuple>()) {
     Values items = items_of(iterable);
     if (items.size() != count) return raise_unpack_count(*this, count, items.size(), true);
+    TRY(charge(count / CodeState::kInstructionsPerStep));
     sp_ = std::reverse_copy(items.begin(), items.end(), base);
     return {};
   }

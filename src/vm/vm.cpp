@@ -108,6 +108,8 @@ uint32_t serial_from_name(Value object) {
     uint32_t scope = module.is<Str>() ? module.as<Str>()->hash() : 0;
     return ((scope * 31 + name.hash()) * 31 + depth) | kTopBit;
   };
+  // As constant_str() does. A snapshot then need not save the number of each string that it copies.
+  if (const Str* text = object.as<Str>()) return text->hash() | kTopBit;
   // A class may have the name of its base.
   if (const Type* type = object.as<Type>()) {
     return combine(type->dict->get(*"__module__"_s), *type->qualified_name, type->mro->size);

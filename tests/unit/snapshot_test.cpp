@@ -2,6 +2,7 @@
 
 #include "../snapshots/scenario.h"
 #include "cloche/internal/sealing.h"
+#include "compiler/opcodes.h"
 #include "support/crc32.h"
 
 namespace {
@@ -11,6 +12,24 @@ using cloche::internal::open_snapshot;
 using cloche::internal::reseal_snapshot;
 using cloche::stored::kTools;
 using Kind = SnapshotError::Kind;
+
+// As the graph has them.
+std::string numbers(std::initializer_list<uint64_t> all) {
+  std::string bytes;
+  for (uint64_t number : all) {
+    for (; number >= 0x80; number >>= 7) bytes += static_cast<char>(number | 0x80);
+    bytes += static_cast<char>(number);
+  }
+  return bytes;
+}
+
+std::string new_str(const std::string& text) { return numbers({text.size() << 2 | 2}) + text; }
+
+std::string replaced(std::string text, std::string_view from, std::string_view to) {
+  size_t at = text.find(from);
+  REQUIRE((at != text.npos && at == text.rfind(from)));
+  return text.replace(at, from.size(), to);
+}
 
 struct Fixture {
   explicit Fixture(SessionOptions options = {}) : session(host, std::move(options)) {
@@ -40,6 +59,14 @@ struct Fixture {
     Loaded loaded = Session::load(host, bytes, std::move(options));
     return !loaded.session && loaded.error && loaded.error->kind == kind &&
            loaded.error->message.find(words) != std::string::npos;
+  }
+
+  // The session's graph, with the one place that has `from` changed.
+  std::string graph_with(std::string_view from, std::string_view to) {
+    return replaced(cloche::stored::graph_of(session.dump().bytes), from, to);
+  }
+  Loaded load_graph(std::string_view graph) {
+    return Session::load(host, cloche::snapshot::seal({.graph = graph}, {}), {.tools = kTools});
   }
 
   cloche::stored::Host host;
@@ -314,6 +341,17 @@ TEST_CASE_FIXTURE(Fixture,
   }
 }
 
+TEST_CASE_FIXTURE(Fixture, "the library's strings keep their ids") {
+  run("import base64, calendar, string\n"
+      "kept = [string.digits, calendar.day_name[0], base64.b64encode.__name__, *vars(string), "
+      "'a']\n"
+      "ids = [id(each) for each in kept]");
+  for (int round = 0; round < 2; ++round) {
+    reload();
+    CHECK(run("ids == [id(each) for each in kept], kept[0] is string.digits") == "(True, True)");
+  }
+}
+
 TEST_CASE_FIXTURE(Fixture, "a name that the library lacks is reported") {
   run("from json import loads");
   std::string bytes = session.dump().bytes;
@@ -330,12 +368,107 @@ TEST_CASE_FIXTURE(Fixture, "an error class of the host may have been replaced by
     char original = byte;
     for (int reference = 0; reference < 128; reference += 4) {
       byte = static_cast<char>(reference);
-      Loaded loaded = Session::load(host, cloche::snapshot::seal({.graph = graph}, {}));
+      Loaded loaded = load_graph(graph);
       if (loaded.session && loaded.session->add_error("Refused")) ++loaded_count;
     }
     byte = original;
   }
   CHECK(loaded_count > 0);
+}
+
+TEST_CASE_FIXTURE(Fixture, "a name in code may be as long as the compiler makes one") {
+  std::string name(4096, 'n');
+  run("class " + std::string(4096, 'C') + ":\n def f(self): self.__" + name.substr(2) + ", " +
+      name);
+  reload();
+  Loaded loaded = load_graph(graph_with(new_str(name), new_str(std::string(20'000, 'n'))));
+  CHECK(loaded.error.value_or(SnapshotError{}).message.ends_with("a name is too long"));
+}
+
+TEST_CASE_FIXTURE(Fixture, "code may be nested as deeply as the compiler nests it") {
+  run("depth = 520\nwhile 'f' not in globals():\n"
+      " try: f = eval('lambda: ' * depth + '0')\n except SyntaxError: depth -= 1");
+  reload();
+  CHECK(session.check("f").empty());
+  CHECK(run("for _ in range(depth): f = f()\nf, depth > 100") == "(0, True)");
+}
+
+TEST_CASE_FIXTURE(Fixture, "code that is inside itself, or inside twice, is refused") {
+  run("def f(): pass");
+  // The graph ends with the body of f's code, and that with its count of children.
+  std::string graph = cloche::stored::graph_of(session.dump().bytes);
+  REQUIRE(graph.back() == 0);
+  graph.pop_back();
+  std::string complaints;
+  for (uint64_t reference = 0; reference < 128; reference += 4) {
+    for (const std::string& children :
+         {numbers({1, reference}), numbers({2, reference, reference})}) {
+      Loaded loaded = load_graph(graph + children);
+      if (loaded.session) (void)loaded.session->check("f");
+      complaints += loaded.error.value_or(SnapshotError{}).message;
+    }
+  }
+  CHECK(complaints.find("code is nested too deeply") != complaints.npos);
+  CHECK(complaints.find("code is inside more than one function") != complaints.npos);
+}
+
+TEST_CASE_FIXTURE(Fixture, "a script may have been given the dict of its assignments to builtins") {
+  run("import builtins\nbuiltins.zeta = 1\nalias = globals()");
+  std::string graph = cloche::stored::graph_of(session.dump().bytes);
+  char& value = graph[graph.find(new_str("alias")) + 6];
+  size_t found_count = 0;
+  for (int reference = 0; reference < 128; reference += 4) {
+    value = static_cast<char>(reference);
+    Loaded loaded = load_graph(graph);
+    if (!loaded.session) continue;
+    loaded.session->start(
+        "def get(): return zeta\nget()\n"
+        "assert 'zeta' in alias\nalias.update(dict.fromkeys(range(100)))\nalias['zeta'] = 2\nget()",
+        {.last_value = LastValue::Repr});
+    std::string result = finish(*loaded.session);
+    CHECK(result != "1");
+    if (result == "2") ++found_count;
+  }
+  CHECK(found_count == 1);
+}
+
+TEST_CASE_FIXTURE(Fixture, "loaded code pays for unpacking more items than it stores") {
+  using cloche::instruction, cloche::Op;
+  run("items = (0,) * 100_000\nturns = 0\ndef f():\n global turns\n while True:\n"
+      "  try:\n   a, b = items\n   raise\n  except: turns += 1");
+  std::string graph = graph_with(numbers({instruction(Op::Unpack, 2)}),
+                                 numbers({instruction(Op::Unpack, 100'000)}));
+  // The end of its shape: max_stack and first_line.
+  graph = replaced(graph, numbers({0, 0, 0, 0, 0, 3, 3}), numbers({0, 0, 0, 0, 0, 100'000, 3}));
+  Loaded loaded = load_graph(graph);
+  REQUIRE(loaded.session);
+  if (!loaded.session) return;
+  session = std::move(*loaded.session);
+  session.start("f()", {.limits = Limits{.steps = 300'000}});
+  host.finish(session);
+  CHECK(run("0 < turns < 100") == "True");
+}
+
+TEST_CASE_FIXTURE(Fixture, "a loaded generator that starts again pays for its length each time") {
+  std::string body;
+  for (int line = 0; line < 5000; ++line) body += " turns\n";
+  run("class Disguise: pass\nturns = 0\ndef g():\n" + body + " raise KeyError\n yield\nit = g()");
+  std::string graph = cloche::stored::graph_of(session.dump().bytes);
+  // After its flags, state, position, count of slots and function.
+  char& disguise = graph[graph.rfind(numbers({0, 0, 1, 0})) + 5];
+  size_t restarted_count = 0;
+  for (int reference = 0; reference < 128; reference += 4) {
+    disguise = static_cast<char>(reference);
+    Loaded loaded = load_graph(graph);
+    if (!loaded.session) continue;
+    session = std::move(*loaded.session);
+    session.start("while True:\n try:\n  for _ in it: pass\n except KeyError: turns += 1",
+                  {.limits = Limits{.steps = 30'000}});
+    host.finish(session);
+    CHECK(run("turns < 100") == "True");
+    if (run("turns > 1") == "True") ++restarted_count;
+  }
+  CHECK(restarted_count > 0);
 }
 
 TEST_CASE_FIXTURE(Fixture, "every stage of a cell can be saved") {
