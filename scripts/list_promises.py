@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Lists the opcodes, enums, fields and library names that stored snapshots rely on.
+"""Lists the opcodes, enums, constants, fields and library names that stored snapshots rely on.
 
     scripts/list_promises.py           adds what is new to tests/snapshots/editionN.txt
     scripts/list_promises.py --check   only says what is new, and what has been broken
@@ -43,6 +43,17 @@ TABLES = {
     "compiler/opcodes.h": {"CLOCHE_OPCODES": 4},
     "compiler/intrinsics.h": {"CLOCHE_INTRINSICS": 2},
     "vm/slots.h": {"CLOCHE_BINARY_OPERATORS": 1, "CLOCHE_COMPARISONS": 1},
+}
+# Constants that are saved, or that say how to read what is. The letters of a string are a list.
+CONSTANTS = {
+    "builtins/modules/array.cpp": ["kCodes"],
+    "builtins/types/classes.h": ["kOverridesClass"],
+    "builtins/types/generator.cpp": ["kAwaitableGenerator"],
+    "embed/sandbox.h": ["kForever"],
+    "snapshot/format.h": ["kInDicts", "kTokenBits"],
+    "vm/internal.h": ["kRenamesBuiltin"],
+    "vm/machine.h": ["kSequelSlots"],
+    "vm/type.h": ["kIsAbstract", "kMostAttributes"],
 }
 # Their fields() is for the collector alone: they are not saved, or the writer spells them out.
 NOT_BY_FIELDS = {
@@ -98,8 +109,19 @@ def rows_of_types(code: str, prefix: str) -> Rows:
     return rows
 
 
+def constant(file: str, name: str) -> str:
+    found = re.search(rf"\b{name} = ([^;]+);", (ROOT / "src" / file).read_text())
+    assert found is not None, f"{file} has no {name}"
+    return found[1].replace(" ", "")
+
+
 def rows_of_engine() -> Rows:
     rows: Rows = {}
+    for file, names in CONSTANTS.items():
+        for name in names:
+            value = constant(file, name)
+            items = list(value[1:-1]) if value.startswith('"') else [value]
+            rows[f"numbers {Path(file).stem}.{name}"] = items
     for path in sorted((ROOT / "src").rglob("*")):
         if path.suffix in (".h", ".cpp") and "fields(auto& visit)" in path.read_text():
             rows |= rows_of_types(code_of(path), f"{path.parent.name}.")
@@ -135,12 +157,6 @@ def rows_of_library() -> Rows:
     return rows
 
 
-def constant(name: str) -> int:
-    found = re.search(rf"{name} = (\d+);", (ROOT / "src" / "snapshot" / "format.h").read_text())
-    assert found is not None
-    return int(found[1])
-
-
 def read_rows(path: Path) -> Rows:
     lines = path.read_text().splitlines() if path.exists() else []
     return {key: items.split() for key, _, items in (line.partition(" =") for line in lines)}
@@ -161,8 +177,9 @@ def broken_promises(promised: Rows, current: Rows) -> list[str]:
 
 
 def main() -> int:
-    current = {"format": [str(constant("kFormat"))], **rows_of_engine(), **rows_of_library()}
-    latest = FOLDER / f"edition{constant('kEdition')}.txt"
+    number, edition = (constant("snapshot/format.h", name) for name in ("kFormat", "kEdition"))
+    current = {"format": [number], **rows_of_engine(), **rows_of_library()}
+    latest = FOLDER / f"edition{edition}.txt"
     faults = [
         f"{path.name}: {fault}"
         for path in sorted(FOLDER.glob("edition*.txt"))
