@@ -2,7 +2,5 @@
 # An instance whose __call__ is itself.
 class A:
     pass
-
-
 A.__call__ = A()
 A()()

@@ -2,6 +2,5 @@
 # Each class inherits the last.
 Base = object
 while True:
-
     class Base(Base):
         pass

@@ -1,4 +1,4 @@
 # expect: RecursionError
 # Source that evaluates itself.
-text = "eval(text)"
+text = 'eval(text)'
 eval(text)

@@ -2,7 +2,7 @@
 # Nested groups are split and reported.
 group = ValueError()
 for _ in range(50000):
-    group = ExceptionGroup("", [group])
+    group = ExceptionGroup('', [group])
 try:
     raise group
 except* TypeError:

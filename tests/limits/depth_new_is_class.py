@@ -2,7 +2,5 @@
 # Making an instance calls the class again, and no frame is entered.
 class A:
     pass
-
-
 A.__new__ = A
 A()

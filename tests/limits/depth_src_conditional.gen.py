@@ -1,3 +1,3 @@
 # expect: SyntaxError|ok
 # A chain of conditional expressions.
-print("1 if 0 else " * 10**5 + "2")
+print('1 if 0 else ' * 10**5 + '2')

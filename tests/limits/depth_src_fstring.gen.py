@@ -1,3 +1,3 @@
 # expect: SyntaxError
 # f-strings inside f-strings.
-print('f"{' * 10**4 + "1" + '}"' * 10**4)
+print('f"{' * 10**4 + '1' + '}"' * 10**4)

@@ -1,3 +1,3 @@
 # expect: SyntaxError
 # An operator that groups to the right.
-print("1" + "**1" * 10**5)
+print('1' + '**1' * 10**5)

@@ -1,3 +1,3 @@
 # expect: SyntaxError
 # Source past the limit on its size.
-exec("#" * (17 << 20))
+exec('#' * (17 << 20))

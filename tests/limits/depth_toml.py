@@ -1,5 +1,4 @@
 # expect: RecursionError
 # TOML arrays inside arrays.
 import tomllib
-
-tomllib.loads("a = " + "[" * 10**6)
+tomllib.loads('a = ' + '[' * 10**6)

@@ -2,4 +2,4 @@
 # Classes are kept.
 keep = []
 while True:
-    keep.append(type("A", (), {}))
+    keep.append(type('A', (), {}))

@@ -1,3 +1,3 @@
 # expect: memory
 # Each tab is a gigabyte.
-("\t" * 100).expandtabs(10**9)
+('\t' * 100).expandtabs(10**9)

@@ -5,9 +5,7 @@ def fill():
     for _ in range(60000):
         bytes(900)
     return keep[::600]
-
-
 pins = fill()
 large = []
 while True:
-    large.append(b"a" * 30_000_000)
+    large.append(b'a' * 30_000_000)

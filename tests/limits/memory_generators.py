@@ -2,8 +2,6 @@
 # Suspended generators are kept.
 def numbers():
     yield 1
-
-
 keep = []
 while True:
     keep.append(numbers())

@@ -1,5 +1,4 @@
 # expect: memory
 # Text that grows twentyfold as values.
 import json
-
-json.loads("[" + '{"a":[]},' * 2_000_000 + "0]")
+json.loads('[' + '{"a":[]},' * 2_000_000 + '0]')

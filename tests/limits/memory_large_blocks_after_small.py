@@ -5,8 +5,6 @@ def fill():
     for _ in range(60000):
         bytes(900)
     return keep[::600]
-
-
 pins = fill()
 for _ in range(4):
-    large = b"a" * 58_000_000
+    large = b'a' * 58_000_000

@@ -1,4 +1,4 @@
 # expect: output|memory
 # Output that JSON must escape.
 while True:
-    print("\0" * 10**5)
+    print('\0' * 10**5)

@@ -1,5 +1,4 @@
 # expect: memory
 # A product of a billion pools.
 import itertools
-
-itertools.product("ab", repeat=10**9)
+itertools.product('ab', repeat=10**9)

@@ -1,5 +1,4 @@
 # expect: memory
 # Each match has thousands of groups.
 import re
-
-re.findall("()" * 5000, "a" * 10**6)
+re.findall('()' * 5000, 'a' * 10**6)

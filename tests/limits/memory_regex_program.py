@@ -1,5 +1,4 @@
 # expect: memory
 # The largest pattern allowed.
 import re
-
-re.compile("." * 4_000_000)
+re.compile('.' * 4_000_000)

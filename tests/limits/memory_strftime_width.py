@@ -1,5 +1,4 @@
 # expect: memory|ok|ValueError
 # A field of a gigabyte.
 import datetime
-
-datetime.date(2026, 1, 1).strftime("%999999999Y" * 1000)
+datetime.date(2026, 1, 1).strftime('%999999999Y' * 1000)

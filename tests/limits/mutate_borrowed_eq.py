@@ -2,8 +2,6 @@
 # __eq__ is a builtin method that grows the list which count() is walking.
 class Growing(list):
     __eq__ = list.extend
-
-
 data = Growing()
 data += [data] * 200
 data.count([0] * 10)

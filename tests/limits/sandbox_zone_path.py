@@ -1,5 +1,4 @@
 # expect: ValueError
 # A time zone's name climbs out of its folder.
 import zoneinfo
-
-zoneinfo.ZoneInfo("../../../etc/passwd")
+zoneinfo.ZoneInfo('../../../etc/passwd')

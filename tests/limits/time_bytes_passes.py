@@ -4,4 +4,4 @@ data = bytearray(25_000_000)
 while True:
     data.reverse()
     data[::-1]
-    data.replace(b"\0", b"a")
+    data.replace(b'\0', b'a')

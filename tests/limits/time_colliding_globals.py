@@ -5,15 +5,11 @@ key = 0
 for _ in range(340000):
     names[key] = None
     key = (key * 5 + 1) % 2**19
-
-
 class Holder:
     pass
-
-
 holder = Holder()
 holder.__dict__ = names
-wanted = ["name%d" % i for i in range(1000)]
+wanted = ['name%d' % i for i in range(1000)]
 while True:
     for name in wanted:
         hasattr(holder, name)

@@ -3,6 +3,4 @@
 class Key:
     def __hash__(self):
         return 1
-
-
 table = dict.fromkeys(Key() for _ in range(10**6))

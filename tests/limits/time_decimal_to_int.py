@@ -1,5 +1,4 @@
 # expect: time|memory
 # An exponent of a hundred million is written out.
 import decimal
-
-int(decimal.Decimal("1e100000000"))
+int(decimal.Decimal('1e100000000'))

@@ -4,6 +4,4 @@ class Error(Exception):
     def __str__(self):
         while True:
             pass
-
-
 raise Error

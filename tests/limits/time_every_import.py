@@ -6,6 +6,5 @@ import fnmatch, fractions, functools, graphlib, hashlib, heapq, hmac, html.parse
 import ipaddress, itertools, json, logging, math, numbers, operator, pprint, queue, random, re
 import reprlib, secrets, shlex, statistics, string, struct, textwrap, time, timeit, tomllib
 import traceback, types, typing, unicodedata, urllib.parse, uuid, warnings, zoneinfo
-
 while True:
     pass

@@ -6,8 +6,6 @@ def stubborn():
     finally:
         while True:
             pass
-
-
 generator = stubborn()
 next(generator)
 generator.close()

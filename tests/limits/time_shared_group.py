@@ -2,5 +2,5 @@
 # An exception group with 2**100 leaves is split.
 group = ValueError()
 for _ in range(100):
-    group = ExceptionGroup("", [group, group])
+    group = ExceptionGroup('', [group, group])
 group.split(TypeError)
