@@ -333,6 +333,7 @@ Progress Sandbox::end(Progress progress) {
   paused_at_.reset();
   clocks_stopped_at_.reset();
   new_calls_.clear();
+  if (progress == Progress::Stopped) put_back(machine_);
   abandon_calls();
   // In a heap that was over the limit, what this cell dropped may be all the room there is.
   bool was_full = stopped_by_ == Stop::None && machine_.heap().live() > options_.limits.memory;

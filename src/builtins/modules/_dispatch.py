@@ -71,10 +71,10 @@ class Registry:
             classes = _annotated_classes(getattr(func, "__func__", func))
         elif func is None:
             return lambda function: self.register(cls, function)
+        self._chosen.clear()
         for member in classes:
             self.functions[member] = func
             self._has_abstract_bases |= hasattr(member, "__abstractmethods__")
-        self._chosen.clear()
         return func
 
     def dispatch(self, cls: type) -> Callable:

@@ -4,6 +4,7 @@ from _typing.context_managers import AbstractAsyncContextManager, AbstractContex
 from functools import wraps
 
 from _core import MISSING, special_method
+from _prelude.stops import protect, restore
 from _system import exception as _handled_exception
 
 TYPE_CHECKING = False
@@ -236,14 +237,12 @@ class _Redirection(AbstractContextManager):
     def __enter__(self) -> object:
         import sys
 
-        self._replaced.append(getattr(sys, self._stream))
+        self._replaced.append(protect(sys, self._stream))
         setattr(sys, self._stream, self._target)
         return self._target
 
     def __exit__(self, *exc_info: object) -> None:
-        import sys
-
-        setattr(sys, self._stream, self._replaced.pop())
+        restore(self._replaced.pop())
 
 
 class redirect_stdout(_Redirection):

@@ -3,6 +3,7 @@
 from _core import MISSING
 from _prelude.contexts import holder, switch
 from _prelude.generic import GenericAlias
+from _prelude.stops import protect, unprotect
 
 __all__ = ["Context", "ContextVar", "Token", "copy_context"]
 
@@ -21,6 +22,7 @@ class Context:
         if self._is_entered:
             raise RuntimeError(f"cannot enter context: {self!r} is already entered")
         owner = holder()
+        saved = protect(owner, "_context"), protect(self, "_is_entered")
         outer = switch(owner, self)
         self._is_entered = True
         try:
@@ -28,6 +30,8 @@ class Context:
         finally:
             switch(owner, outer)
             self._is_entered = False
+            for each in saved:
+                unprotect(each)
 
     def copy(self) -> Context:
         twin = Context()

@@ -6,6 +6,8 @@ from collections import namedtuple
 from collections.abc import Callable, Iterator, MutableMapping
 
 from _core import is_frozen
+from _prelude.contexts import holder
+from _prelude.stops import protect, unprotect
 
 __all__ = [
     "HAVE_CONTEXTVAR", "HAVE_THREADS", "IEEE_CONTEXT_MAX_BITS", "MAX_EMAX", "MAX_PREC", "MIN_EMIN",
@@ -311,18 +313,22 @@ def setcontext(context: Context, /) -> None:
 class ContextManager:
     """Makes a context the current one for the length of a `with` block."""
 
-    __slots__ = ("_inner", "_outer")
+    __slots__ = ("_inner", "_outer", "_saved")
 
     def __init__(self, inner: Context) -> None:
         self._inner = inner
         self._outer = getcontext()
+        self._saved = None
 
     def __enter__(self) -> Context:
+        getcontext()  # makes the contextvars.Context that holds it
+        self._saved = protect(holder()._context, "_decimal")
         _decimal.set_current(self._inner)
         return self._inner
 
     def __exit__(self, *exception: object) -> None:
         _decimal.set_current(self._outer)
+        unprotect(self._saved)
 
 
 def localcontext(

@@ -3,6 +3,7 @@
 from itertools import islice
 
 from _core import no_attribute, state
+from _host import cell_state
 
 __all__ = ["Repr", "aRepr", "recursive_repr", "repr"]  # noqa: F822
 
@@ -19,10 +20,10 @@ def recursive_repr(fillvalue: str = "...") -> object:
     from functools import wraps
 
     def decorate(method: object) -> object:
-        under_way = set()
-
         @wraps(method)
         def guarded(self: object) -> str:
+            # The cell's state, so that a stop leaves nothing under way.
+            under_way = cell_state().setdefault(guarded, set())
             if id(self) in under_way:
                 return fillvalue
             under_way.add(id(self))

@@ -3,6 +3,7 @@
 import sys
 
 from _core import MISSING, bind, import_module, lookup, no_attribute, state
+from _prelude.stops import protect, restore
 from _prelude.tracebacks import with_lines
 from _system import caller
 
@@ -237,9 +238,12 @@ class catch_warnings:
         if self._saved is not None:
             raise RuntimeError(f"Cannot enter {self!r} twice")
         settings = _settings()
-        self._saved = settings.filters, settings.log, import_module("warnings").showwarning
-        settings.filters = settings.filters[:]
+        self._saved = (
+            protect(settings, "filters", "log", "shown"),
+            protect(import_module("warnings"), "showwarning"),
+        )
         settings.shown.clear()
+        settings.filters, settings.shown = settings.filters[:], set()
         if self._filter is not None:
             simplefilter(*self._filter)
         if not self._record:
@@ -250,11 +254,8 @@ class catch_warnings:
     def __exit__(self, *exc_info: object) -> None:
         if self._saved is None:
             raise RuntimeError(f"Cannot exit {self!r} without entering first")
-        settings, module = _settings(), import_module("warnings")
-        settings.filters, settings.log, show = self._saved
-        settings.shown.clear()
-        if module.showwarning is not show:
-            module.showwarning = show
+        for saved in self._saved:
+            restore(saved)
 
 
 class deprecated:
@@ -293,11 +294,15 @@ class deprecated:
     def _watch_function(self, function: Callable) -> Callable:
         from functools import wraps
 
+        from _prelude.callables import COROUTINE_MARK, kind_of
+
         @wraps(function)
         def wrapper(*args: object, **kwargs: object) -> object:
             self._warn()
             return function(*args, **kwargs)
 
+        if kind_of(function) == "coroutine":
+            setattr(wrapper, COROUTINE_MARK, COROUTINE_MARK)
         return wrapper
 
     def _watch_class(self, watched: type) -> None:

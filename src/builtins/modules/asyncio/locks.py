@@ -3,6 +3,8 @@
 from asyncio._waiters import Waiters
 from asyncio.exceptions import BrokenBarrierError, CancelledError
 
+from _prelude.stops import protect, unprotect
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
@@ -20,17 +22,43 @@ class _Primitive:
 
 
 class _Guard(_Primitive):
+    """A stop undoes `async with`, since the tasks that were inside or waiting never run again."""
+
+    _users = 0  # the tasks that are inside, or waiting to get in
+    _saved = None
+    _STATE = ()
+
     def _status(self) -> str:
         return "locked" if self.locked() else "unlocked"
 
     async def __aenter__(self) -> None:
-        await self.acquire()
+        self._arrive()
+        try:
+            await self.acquire()
+        except BaseException:
+            self._leave()
+            raise
 
     async def __aexit__(self, *exc_info: object) -> None:
-        self.release()
+        try:
+            self.release()
+        finally:
+            self._leave()
+
+    def _arrive(self) -> None:
+        if not self._users:
+            self._saved = protect(self, "_users", *self._STATE)
+        self._users += 1
+
+    def _leave(self) -> None:
+        self._users -= 1
+        if not self._users:
+            unprotect(self._saved)
 
 
 class Lock(_Guard):
+    _STATE = ("_is_held", "_is_promised")
+
     def __init__(self) -> None:
         super().__init__()
         self._is_held = False
@@ -57,6 +85,8 @@ class Lock(_Guard):
 
 
 class Semaphore(_Guard):
+    _STATE = ("_value", "_promised")
+
     def __init__(self, value: int = 1) -> None:
         if value < 0:
             raise ValueError("Semaphore initial value must be >= 0")
@@ -134,6 +164,8 @@ class Condition(_Guard):
         self.locked = lock.locked
         self.acquire = lock.acquire
         self.release = lock.release
+        if isinstance(lock, _Guard):
+            self._arrive, self._leave = lock._arrive, lock._leave
 
     def _require_lock(self, action: str) -> None:
         if not self.locked():

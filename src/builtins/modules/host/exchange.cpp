@@ -3,6 +3,22 @@
 #include <limits>
 
 namespace cloche {
+namespace {
+
+// An attribute that is not stored has not been changed, so nothing is allocated.
+void put_back_attribute(Vm& vm, Value owner, const Str& name, Value value) {
+  if (Instance* instance = owner.as<Instance>(); instance != nullptr && !instance->frozen()) {
+    const SlotMember* slot = instance->type().lookup(name).as<SlotMember>();
+    const Str& key = slot != nullptr ? *slot->key : name;
+    if (!instance->get(key).is_empty()) (void)instance->set(vm, key, value);
+  } else if (const Module* module = owner.as<Module>(); module != nullptr && module->frozen()) {
+    Dict* assigned = vm.find_overlay(*module);
+    Dict::Entry* entry = assigned != nullptr ? assigned->find(name) : nullptr;
+    if (entry != nullptr) entry->value = value;
+  }
+}
+
+}  // namespace
 
 bool ToolCall::is_sound(Vm& vm) const {
   switch (state) {
@@ -146,6 +162,23 @@ Result<Value> Exchange::take_settled(Vm& vm) {
 Result<Dict*> Exchange::cell_state(Vm& vm) {
   if (cell_state_ == nullptr) cell_state_ = TRY(Dict::make(vm));
   return cell_state_;
+}
+
+void Exchange::put_back(Vm& vm) {
+  const Dict* listed =
+      cell_state_ != nullptr ? cell_state_->get(*"protected"_s).as<Dict>() : nullptr;
+  if (listed == nullptr) return;
+  // The oldest values come last, and so they stay.
+  for (size_t at = listed->entries().size(); at-- > 0;) {
+    const Dict::Entry& entry = listed->entries()[at];
+    const Tuple* saved = entry.key.is_empty() ? nullptr : entry.value.as<Tuple>();
+    const Dict* values = saved != nullptr && saved->size == 2 ? saved->at(1).as<Dict>() : nullptr;
+    if (values == nullptr) continue;
+    for (const Dict::Entry& each : *values) {
+      if (const Str* name = each.key.as<Str>())
+        put_back_attribute(vm, saved->at(0), *name, each.value);
+    }
+  }
 }
 
 void Exchange::abandon_calls() {

@@ -106,6 +106,8 @@ class Exchange : public Host {
   Status add_forms(Vm& vm, const Dict& forms);
   // Leaves in `unawaited_` the calls whose coroutines were not started, closed or cancelled.
   void forget_awaited_calls();
+  // After a stop, restores the attributes that prelude/stops.py has listed. It cannot fail.
+  void put_back(Vm& vm);
   void abandon_calls();
   void fields(auto& visit) {
     visit(maybe(calls_), delivered_, cancelled_, maybe(forms_), unawaited_, wait_, wait_seconds_,
