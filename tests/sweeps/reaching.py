@@ -207,6 +207,14 @@ def loot():
     yield "a wrapper", functools.wraps(json.dumps)(lambda: None)
     yield "a dataclass", dataclasses.make_dataclass("C", ["a"], order=True, frozen=True)
     yield "a named tuple", collections.namedtuple("C", "a")
+    for name in "__init__", "__repr__", "__eq__":
+        method = getattr(dataclasses.make_dataclass("C", ["a"]), name)
+        yield f"the scope of a dataclass's {name}", hinted("globals()", method)
+    smuggled = "a if self.found.append(self.scope()) else 0"
+    smuggler = type("C", (), {"__annotations__": {smuggled: int}, "a": 0, "scope": globals})
+    smuggler.found = []
+    repr(dataclasses.dataclass(smuggler, init=False, eq=False)())
+    yield "the scope of a dataclass's source", smuggler.found[0]
     yield "an adapter", map(len, (item for item in "a"))
     sleeping = asyncio.sleep(0)
     sleeping.send(None)

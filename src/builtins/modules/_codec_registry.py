@@ -8,6 +8,8 @@ if TYPE_CHECKING:
     from collections.abc import Callable
     from typing import Any
 
+_LONGEST_UNIT = 10  # an escape such as \U0001f600
+
 
 def searchers() -> list[Callable]:
     return state(searchers).setdefault("functions", [])
@@ -27,11 +29,30 @@ def _text_codec(encoding: str, direction: str) -> Any:
     return codec
 
 
-def _recover(error: UnicodeError, errors: str, whole: Any) -> tuple[Any, int]:
-    """What a registered handler puts in place of a fault in a tail of `whole`, and where to go on."""
+def _up_to_fault(convert: Callable, whole: Any, start: int) -> tuple[Any, int]:
+    """All from `start` converted, or else the first fault; and where the part that was read ends.
+
+    The part doubles until its end cannot be to blame, so that many faults take linear time.
+    """
+    size = 64
+    while True:
+        end = min(start + size, len(whole))
+        try:
+            result = convert(whole[start:end])
+        except (UnicodeEncodeError, UnicodeDecodeError) as error:
+            result = error
+            if error.end + _LONGEST_UNIT < len(error.object):
+                return result, end
+        if end == len(whole):
+            return result, end
+        size *= 2
+
+
+def _recover(error: UnicodeError, errors: str, whole: Any, end: int) -> tuple[Any, int]:
+    """What a handler puts in place of a fault in a part that stops at `end`, and where to go on."""
     if errors not in handlers():
         raise LookupError(f"unknown error handler name '{errors}'") from None
-    skipped = len(whole) - len(error.object)
+    skipped = end - len(error.object)
     located = type(error)(
         error.encoding, whole, skipped + error.start, skipped + error.end, error.reason
     )
@@ -61,27 +82,29 @@ def encode_text(text: str, encoding: str, errors: str) -> bytes:
     pieces = [mark]
     done = 0
     while True:
-        try:
-            return b"".join([*pieces, encode(text[done:])])
-        except UnicodeEncodeError as error:
-            fault = error
+        fault, end = _up_to_fault(encode, text, done)
+        if isinstance(fault, bytes):
+            return b"".join([*pieces, fault])
         pieces.append(encode(text[done : done + fault.start]))
-        substitute, done = _recover(fault, errors, text)
+        substitute, done = _recover(fault, errors, text, end)
         pieces.append(encode(substitute) if isinstance(substitute, str) else substitute)
 
 
 def decode_text(data: bytes, encoding: str, errors: str) -> str:
     if _text.encoding_name(encoding) is None:
         return _text_codec(encoding, "decode").decode(data, errors)[0]
+
+    def decode(piece: bytes) -> str:
+        return _text.decode(piece, encoding, "strict")
+
     pieces = []
     done = 0
     while True:
-        try:
-            return "".join([*pieces, _text.decode(data[done:], encoding, "strict")])
-        except UnicodeDecodeError as error:
-            fault = error
-        pieces.append(_text.decode(fault.object[: fault.start], encoding, "strict"))
-        substitute, done = _recover(fault, errors, data)
+        fault, end = _up_to_fault(decode, data, done)
+        if isinstance(fault, str):
+            return "".join([*pieces, fault])
+        pieces.append(decode(fault.object[: fault.start]))
+        substitute, done = _recover(fault, errors, data, end)
         pieces.append(substitute)
         if fault.encoding.startswith("utf-"):
             encoding = fault.encoding  # any byte order mark has been read

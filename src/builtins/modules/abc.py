@@ -1,7 +1,8 @@
 """Abstract base classes."""
 
-from _classes import inherits, is_building, own_attribute, own_attributes, set_own_attribute
+from _classes import inherits, is_building, own_attribute, set_own_attribute
 from _core import MISSING, is_frozen, state
+from _prelude.structure import abstract_names
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -52,23 +53,8 @@ def get_cache_token() -> int:
 
 def update_abstractmethods(cls: type) -> type:
     if hasattr(cls, "__abstractmethods__"):
-        cls.__abstractmethods__ = _abstract_names(cls)
+        cls.__abstractmethods__ = abstract_names(cls)
     return cls
-
-
-def _abstract_names(cls: type) -> frozenset:
-    candidates = own_attributes(cls)
-    for base in cls.__bases__:
-        for name in getattr(base, "__abstractmethods__", ()):
-            if name not in candidates:
-                candidates[name] = getattr(cls, name, None)
-    return frozenset(
-        [
-            name
-            for name, value in candidates.items()
-            if getattr(value, "__isabstractmethod__", False)
-        ]
-    )
 
 
 def _listed(cls: type, name: str) -> tuple:
@@ -102,7 +88,7 @@ def _is_registered(abstract: type, subclass: type) -> bool:
 class ABCMeta(type):
     def __new__(mcls, name: str, bases: tuple, namespace: dict, /, **kwargs: object) -> Self:
         cls = super().__new__(mcls, name, bases, namespace, **kwargs)
-        cls.__abstractmethods__ = _abstract_names(cls)
+        cls.__abstractmethods__ = abstract_names(cls)
         return cls
 
     def register(cls, subclass: type) -> type:

@@ -46,8 +46,11 @@ Status remember_annotations(Vm& vm, Function& function, Value annotations) {
   return set_entry(vm, function.details, *"__annotations__"_s, annotations);
 }
 
+// None for the library's functions, those that it generates included.
 Value globals_of(Vm&, const Function& function) {
-  return function.code->is_library ? Value::none() : function.code->globals;
+  Dict* globals = function.code->globals;
+  bool is_hidden = function.code->is_library || !globals->get(*"__generated__"_s).is_empty();
+  return is_hidden ? Value::none() : globals;
 }
 
 Value code_kind(Vm&, const Function& function) {

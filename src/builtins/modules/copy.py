@@ -1,6 +1,8 @@
 """Shallow and deep copies of any object."""
 
-from _classes import MethodType
+from operator import attrgetter, itemgetter, methodcaller
+
+from _classes import MethodDescriptorType, MethodType
 from _plain_data import deep_copy
 
 __all__ = ["Error", "copy", "deepcopy", "replace"]
@@ -13,6 +15,7 @@ class Error(Exception):
 # Their instances hold nothing that a copy could keep apart.
 _ATOMIC = frozenset(
     {bool, int, float, complex, str, bytes, range, type, property}
+    | {attrgetter, itemgetter, methodcaller, MethodDescriptorType}
     | {type(value) for value in (None, NotImplemented, Ellipsis, len, lambda: None)}
 )
 _IMMUTABLE = _ATOMIC | {tuple, frozenset, slice, super}

@@ -80,11 +80,7 @@ def _repr_source(value: object) -> str:
 def _has_generated_repr(value: object) -> bool:
     """Whether `value` is an instance of a dataclass with no __repr__ of its own."""
     options = getattr(type(value), "__dataclass_params__", None)
-    return (
-        options is not None
-        and options.repr
-        and repr(value).startswith(type(value).__qualname__ + "(")
-    )
+    return options is not None and options.repr and hasattr(type(value).__repr__, "_lists_fields")
 
 
 class PrettyPrinter:

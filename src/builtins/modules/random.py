@@ -4,6 +4,7 @@ That fixes each algorithm, down to the order in which it draws and rounds.
 """
 
 import _random
+from itertools import accumulate
 from math import acos, cos, exp, floor, isfinite, lgamma, log, log2, pi, sin, sqrt, tau
 
 from _core import index_of
@@ -65,13 +66,6 @@ def _seed_key(seed: object, version: int) -> int:
     raise TypeError(
         "The only supported seed types are:\nNone, int, float, str, bytes, and bytearray."
     )
-
-
-def _running_totals(weights: list) -> list:
-    totals = []
-    for weight in weights:
-        totals.append(totals[-1] + weight if totals else weight)
-    return totals
 
 
 def _is_sequence(value: object) -> bool:
@@ -223,7 +217,7 @@ class Random(_random.Random):
             return [population[at] for at in _distinct_positions(self, len(population), k)]
         from bisect import bisect
 
-        totals = _running_totals(counts)
+        totals = list(accumulate(counts))
         if len(totals) != len(population):
             raise ValueError("The number of counts does not match the population")
         size = totals.pop() if totals else 0
@@ -251,7 +245,7 @@ class Random(_random.Random):
         if cum_weights is None:
             if isinstance(weights, int):
                 raise TypeError(f"The number of choices must be a keyword argument: k={weights}")
-            cum_weights = _running_totals(weights)
+            cum_weights = list(accumulate(weights))
         elif weights is not None:
             raise TypeError("Cannot specify both weights and cumulative weights")
         if len(cum_weights) != size:

@@ -70,7 +70,7 @@ def __getattr__(name: str) -> object:
 class _Stream:
     __slots__ = ("_number", "mode", "name")
     encoding = "utf-8"
-    closed = False
+    closed = line_buffering = write_through = False
 
     def __init__(self, name: str, mode: str, number: int) -> None:
         self.name = name
@@ -102,11 +102,27 @@ class _Stream:
         self,
         *,
         encoding: str | None = None,
+        errors: str | None = None,
+        newline: str | None = None,
         line_buffering: object = None,
         write_through: object = None,
     ) -> None:
         if encoding is not None and encoding.lower() not in ("utf-8", "utf8", "utf_8"):
             raise ValueError("the standard streams are always UTF-8")
+        if newline not in (None, "", "\n"):
+            raise ValueError("the standard streams never translate newlines")
+        if errors is not None or encoding is not None:
+            _state(_Stream)[self._number] = errors or "strict"
+        if errors not in (None, "strict"):
+            import sys
+
+            # print() goes through write() once a script has assigned the stream.
+            sys.stdout = sys.stdout
+
+    @property
+    def errors(self) -> str:
+        usual = "backslashreplace" if self._number == 2 else "strict"
+        return _state(_Stream).get(self._number, usual)
 
 
 class _Output(_Stream):
@@ -123,10 +139,6 @@ class _Output(_Stream):
     def writelines(self, lines: object, /) -> None:
         for line in lines:
             self.write(line)
-
-    @property
-    def errors(self) -> str:
-        return "backslashreplace" if self._number == 2 else "strict"
 
     @property
     def buffer(self) -> _BinaryOutput:
@@ -147,7 +159,6 @@ class _BinaryOutput(_Output):
 
 class _EmptyInput(_Stream):
     __slots__ = ()
-    errors = "strict"
 
     def read(self, size: int | None = -1, /) -> str:
         return ""

@@ -1,6 +1,16 @@
 """The host's clocks, and times as tuples. Local time is UTC."""
 
-from _datetime import fields_at, format_fields, monotonic, parse_fields, seconds_of, time
+from _datetime import (
+    fields_at,
+    format_fields,
+    gmtime,
+    localtime,
+    monotonic,
+    parse_fields,
+    seconds_of,
+    sleep,
+    time,
+)
 from operator import index, itemgetter
 
 import _host
@@ -80,7 +90,7 @@ def get_clock_info(name: str, /) -> object:
     )
 
 
-def sleep(seconds: float, /) -> None:
+def _sleep(seconds: float, /) -> None:
     if not isinstance(seconds, float) and not hasattr(type(seconds), "__index__"):
         if not hasattr(type(seconds), "__float__"):
             raise TypeError(
@@ -144,11 +154,11 @@ def _check_fields(function: str, fields: tuple) -> None:
         raise TypeError(f"{function}(): illegal time tuple argument")
 
 
-def gmtime(seconds: float | None = None, /) -> struct_time:
+def _gmtime(seconds: float | None, /) -> struct_time:
     return struct_time(fields_at(seconds, "GMT"))
 
 
-def localtime(seconds: float | None = None, /) -> struct_time:
+def _localtime(seconds: float | None, /) -> struct_time:
     return struct_time(fields_at(seconds, "UTC"))
 
 

@@ -3,6 +3,8 @@
 import re
 from datetime import date, datetime, time
 
+from _prelude.positions import line_and_column
+
 __all__ = ["TOMLDecodeError", "load", "loads"]
 
 _CONTROL = r"\x00-\x08\x0b-\x1f\x7f"
@@ -40,8 +42,7 @@ class TOMLDecodeError(ValueError):
         self.msg = msg
         self.doc = doc
         self.pos = pos
-        self.lineno = doc.count("\n", 0, pos) + 1
-        self.colno = pos - doc.rfind("\n", 0, pos)
+        self.lineno, self.colno = line_and_column(doc, pos)
         place = "end of document" if pos >= len(doc) else f"line {self.lineno}, column {self.colno}"
         super().__init__(f"{msg} (at {place})")
 

@@ -50,12 +50,11 @@ def as_type(argument: object) -> object:
     return argument
 
 
-def without_repeats(items: Iterable) -> list:
-    unique = []
-    for item in items:
-        if item not in unique:
-            unique.append(item)
-    return unique
+def without_repeats(items: list) -> list:
+    try:
+        return list(dict.fromkeys(items))
+    except TypeError:
+        return [item for at, item in enumerate(items) if item not in items[:at]]
 
 
 def parameters_in(arguments: Iterable) -> tuple:

@@ -40,7 +40,6 @@ NAMES = by_name(
         "breakpoint": NO_FRAMES,
         "__package__ __spec__ __loader__": "A script is not imported, so it has no such name.",
         "__builtins__": "Import builtins.",
-        "help": "There is no interactive help. Use dir(), __doc__ and inspect.signature().",
         "null nil undefined": "Did you mean None?",
     }
 )

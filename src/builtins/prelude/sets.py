@@ -172,7 +172,10 @@ def is_subset(self: set, other: Iterable) -> bool:
 
 
 def is_disjoint(self: set, other: Iterable) -> bool:
-    return none_in(operand(other), unwrap(self))
+    probed, walked = unwrap(self), operand(other)
+    if is_set(walked) and len(walked) > len(probed):
+        probed, walked = walked, probed
+    return none_in(walked, probed)
 
 
 def compare(left: set, right: set, op: int) -> bool:

@@ -1,5 +1,6 @@
-"""Recognising a class by the methods that it has."""
+"""Recognising a class by the methods that it has, or has yet to define."""
 
+from _classes import own_attributes
 from _core import MISSING, lookup
 
 TYPE_CHECKING = False
@@ -14,6 +15,21 @@ def has_methods(cls: type, names: Iterable[str]) -> bool:
         if found is MISSING or found is None:
             return False
     return True
+
+
+def abstract_names(cls: type) -> frozenset:
+    candidates = own_attributes(cls)
+    for base in cls.__bases__:
+        for name in getattr(base, "__abstractmethods__", ()):
+            if name not in candidates:
+                candidates[name] = getattr(cls, name, None)
+    return frozenset(
+        [
+            name
+            for name, value in candidates.items()
+            if getattr(value, "__isabstractmethod__", False)
+        ]
+    )
 
 
 def recognized_by(*methods: str) -> Callable[[type], type]:

@@ -37,3 +37,21 @@ async def main():
 
 
 asyncio.run(main())
+
+
+class NoErrors(Exception):
+    def __len__(self):
+        return 0
+
+
+async def fail_falsely():
+    raise NoErrors
+
+
+async def wait_for_false_exception():
+    tasks = [asyncio.create_task(fail_falsely()), asyncio.create_task(asyncio.sleep(60))]
+    done, pending = await asyncio.wait(tasks, return_when=asyncio.FIRST_EXCEPTION)
+    print(len(done), len(pending))
+
+
+asyncio.run(wait_for_false_exception())

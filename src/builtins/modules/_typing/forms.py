@@ -18,6 +18,7 @@ from _prelude.generic import (
     type_repr,
     unflatten_signature,
     union_of,
+    without_repeats,
 )
 
 TYPE_CHECKING = False
@@ -267,9 +268,8 @@ def _literal(form: _SpecialForm, item: object) -> _GenericAlias:
     typed = []
     for given in as_tuple(item):
         for value in given.__args__ if isinstance(given, _LiteralGenericAlias) else (given,):
-            if (type(value), value) not in typed:
-                typed.append((type(value), value))
-    return _LiteralGenericAlias(form, tuple([value for _, value in typed]))
+            typed.append((type(value), value))
+    return _LiteralGenericAlias(form, tuple([value for _, value in without_repeats(typed)]))
 
 
 def _annotated(form: _SpecialForm, item: object) -> _GenericAlias:

@@ -6,6 +6,7 @@ from _typing.hints import annotated_names, annotations_so_far
 from _classes import calling_module, own_attribute, set_own_attribute
 from _core import MISSING, special_method
 from _prelude.generic import as_type
+from _prelude.introspection import annotate_function
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -70,6 +71,10 @@ class NamedTupleMeta(type):
                 set_own_attribute(cls, key, value)
                 if (tell_name := special_method(value, "__set_name__")) is not MISSING:
                     tell_name(cls, key)
+        if "__annotations__" in namespace:
+            cls.__new__.__annotations__ = namespace["__annotations__"]
+        else:
+            cls.__new__.__annotate__ = annotate_function(cls)
         if Generic in bases:
             cls.__parameters__ = class_parameters(namespace["__orig_bases__"])
         return cls
@@ -85,7 +90,7 @@ def NamedTuple(
         raise TypeError("Either list of fields or keywords can be provided to NamedTuple, not both")
     types = [(name, as_type(hint)) for name, hint in fields or kwargs.items()]
     cls = _make_tuple_class(typename, [name for name, _ in types], [], calling_module())
-    cls.__annotations__ = dict(types)
+    cls.__annotations__ = cls.__new__.__annotations__ = dict(types)
     cls.__orig_bases__ = (NamedTuple,)
     return cls
 

@@ -15,7 +15,10 @@ __name__ = "asyncio"
 
 async def to_thread(func: Callable, /, *args: object, **kwargs: object) -> object:
     """There are no threads: `func` runs in line, once the other ready tasks have had a turn."""
-    return await get_running_loop().run_in_executor(None, lambda: func(*args, **kwargs))
+    from contextvars import copy_context
+
+    run = copy_context().run
+    return await get_running_loop().run_in_executor(None, lambda: run(func, *args, **kwargs))
 
 
 def iscoroutinefunction(func: object) -> bool:

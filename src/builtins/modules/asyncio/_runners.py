@@ -2,7 +2,7 @@
 
 from asyncio._futures import set_event_loop
 from asyncio._loop import EventLoop
-from asyncio._tasks import Task, gather
+from asyncio._tasks import Task, gather, iscoroutine
 
 from _host import cell_state
 
@@ -29,7 +29,9 @@ def _cancel_leftovers(loop: EventLoop, spared: dict) -> None:
 
 
 class Runner:
-    """Runs several coroutines, one after another, in the same loop."""
+    """Runs several coroutines, one after another, in the same loop and context."""
+
+    _context = None
 
     def __init__(
         self, *, debug: bool | None = None, loop_factory: Callable[[], EventLoop] | None = None
@@ -51,8 +53,15 @@ class Runner:
     def run(self, coro: Coroutine, *, context: object = None) -> object:
         loop = self.get_loop()
         if context is not None:
-            coro = loop.create_task(coro, context=context)
-        return loop.run_until_complete(coro)
+            return loop.run_until_complete(loop.create_task(coro, context=context))
+        if not iscoroutine(coro):
+            return loop.run_until_complete(coro)
+        loop._check_startable()
+        task = loop.create_task(coro, context=self._context)
+        try:
+            return loop.run_until_complete(task)
+        finally:
+            self._context = task._context
 
     def close(self) -> None:
         if self._loop.is_closed():

@@ -21,6 +21,10 @@ def _refuse_single(futures: object, expected: str) -> None:
         raise TypeError(f"{expected} of futures, not {type(futures).__name__}")
 
 
+def _has_failed(future: Future) -> bool:
+    return future._state is FINISHED and future.exception() is not None
+
+
 async def wait(
     fs: Iterable[Awaitable], *, timeout: float | None = None, return_when: str = ALL_COMPLETED
 ) -> tuple[set, set]:
@@ -43,7 +47,7 @@ async def wait(
         if (
             unfinished == 0
             or return_when == FIRST_COMPLETED
-            or (return_when == FIRST_EXCEPTION and future._state is FINISHED and future.exception())
+            or (return_when == FIRST_EXCEPTION and _has_failed(future))
         ):
             release(enough)
 

@@ -24,40 +24,40 @@ class _Primitive:
 class _Guard(_Primitive):
     """A stop undoes `async with`, since the tasks that were inside or waiting never run again."""
 
-    _users = 0  # the tasks that are inside, or waiting to get in
-    _saved = None
-    _STATE = ()
+    _block_count = 0  # the tasks that are inside, or waiting to get in
+    _block_state = None
+    _PROTECTED = ()
 
     def _status(self) -> str:
         return "locked" if self.locked() else "unlocked"
 
     async def __aenter__(self) -> None:
-        self._arrive()
+        self._begin_block()
         try:
             await self.acquire()
         except BaseException:
-            self._leave()
+            self._end_block()
             raise
 
     async def __aexit__(self, *exc_info: object) -> None:
         try:
             self.release()
         finally:
-            self._leave()
+            self._end_block()
 
-    def _arrive(self) -> None:
-        if not self._users:
-            self._saved = protect(self, "_users", *self._STATE)
-        self._users += 1
+    def _begin_block(self) -> None:
+        if not self._block_count:
+            self._block_state = protect(self, "_block_count", *self._PROTECTED)
+        self._block_count += 1
 
-    def _leave(self) -> None:
-        self._users -= 1
-        if not self._users:
-            unprotect(self._saved)
+    def _end_block(self) -> None:
+        self._block_count -= 1
+        if not self._block_count:
+            unprotect(self._block_state)
 
 
 class Lock(_Guard):
-    _STATE = ("_is_held", "_is_promised")
+    _PROTECTED = ("_is_held", "_is_promised")
 
     def __init__(self) -> None:
         super().__init__()
@@ -85,7 +85,7 @@ class Lock(_Guard):
 
 
 class Semaphore(_Guard):
-    _STATE = ("_value", "_promised")
+    _PROTECTED = ("_value", "_promised")
 
     def __init__(self, value: int = 1) -> None:
         if value < 0:
@@ -165,7 +165,7 @@ class Condition(_Guard):
         self.acquire = lock.acquire
         self.release = lock.release
         if isinstance(lock, _Guard):
-            self._arrive, self._leave = lock._arrive, lock._leave
+            self._begin_block, self._end_block = lock._begin_block, lock._end_block
 
     def _require_lock(self, action: str) -> None:
         if not self.locked():

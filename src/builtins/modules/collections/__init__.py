@@ -148,10 +148,13 @@ def _drop_nonpositive(counter: Counter) -> Counter:
     return counter
 
 
-def _side_by_side(left: Counter, right: Counter) -> list[tuple]:
+def _side_by_side(left: Counter, right: Counter) -> Iterator[tuple]:
     """Each key of either counter, with its count in both."""
-    rows = [(key, count, right[key]) for key, count in left.items()]
-    return rows + [(key, 0, count) for key, count in right.items() if key not in left]
+    for key, count in left.items():
+        yield key, count, right[key]
+    for key, count in right.items():
+        if key not in left:
+            yield key, 0, count
 
 
 class Counter(dict):

@@ -12,9 +12,10 @@ if TYPE_CHECKING:
 
 def checked_names(typename: str, names: list[str], rename: bool) -> tuple[str, ...]:
     if rename:
+        first = {name: index for index, name in reversed(list(enumerate(names)))}
         names = [
             f"_{index}"
-            if not name.isidentifier() or iskeyword(name) or name[0] == "_" or name in names[:index]
+            if not name.isidentifier() or iskeyword(name) or name[0] == "_" or first[name] < index
             else name
             for index, name in enumerate(names)
         ]
@@ -36,7 +37,7 @@ def checked_names(typename: str, names: list[str], rename: bool) -> tuple[str, .
 
 def compile_constructor(typename: str, parameters: str, defaults: tuple) -> Callable:
     """A real function, so that calls bind, fail and run as fast as any other."""
-    scope = {"_new": new_record, "__name__": f"namedtuple_{typename}"}
+    scope = {"_new": new_record, "__name__": f"namedtuple_{typename}", "__generated__": True}
     constructor = eval(f"lambda _cls, {parameters}: _new(_cls, ({parameters}))", scope)
     constructor.__name__ = "__new__"
     constructor.__qualname__ = f"{typename}.__new__"

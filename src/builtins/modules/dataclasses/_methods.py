@@ -11,15 +11,15 @@ if TYPE_CHECKING:
 ORDERINGS = {"__lt__": "<", "__le__": "<=", "__gt__": ">", "__ge__": ">="}
 _FROM_FACTORY = Marker("<factory>")
 
-# A field may have any name, so all that __init__ refers to has a dunder one.
+# A field may have any name, so all that __init__ refers to has a dunder one. A name may even smuggle
+# source in, so no primitive belongs here.
 _SCOPE = {
     "__builtins__": {},
     "__from_factory__": _FROM_FACTORY,
+    "__generated__": True,
     "__store__": object.__setattr__,
     "NotImplemented": NotImplemented,
-    "enter_repr": enter_repr,
     "hash": hash,
-    "leave_repr": leave_repr,
 }
 
 
@@ -63,6 +63,20 @@ def _check_defaults(fields: list[Field]) -> None:
             raise TypeError(
                 f"non-default argument {field.name!r} follows default argument {defaulted.name!r}"
             )
+
+
+def _guarded(describe: Callable[[object], str]) -> Callable[[object], str]:
+    def __repr__(self: object) -> str:
+        if not enter_repr(self):
+            return "..."
+        try:
+            return describe(self)
+        finally:
+            leave_repr(self)
+
+    __repr__.__module__ = describe.__module__
+    __repr__._lists_fields = True  # for pprint
+    return __repr__
 
 
 class Methods:
@@ -115,12 +129,7 @@ class Methods:
 
     def add_repr(self, fields: list[Field]) -> None:
         shown = ", ".join([f"{field.name}={{self.{field.name}!r}}" for field in fields])
-        lines = [
-            "if not enter_repr(self): return '...'",
-            f"try: return f'{{self.__class__.__qualname__}}({shown})'",
-            "finally: leave_repr(self)",
-        ]
-        self._define("__repr__", "self", lines)
+        self._define("__repr__", "self", [f"return f'{{self.__class__.__qualname__}}({shown})'"])
 
     def _add_comparison(self, name: str, first_lines: list[str], test: str) -> None:
         lines = [f"if other.__class__ is self.__class__: return {test}", "return NotImplemented"]
@@ -143,6 +152,8 @@ class Methods:
     def compile(self) -> dict[str, object]:
         exec("\n".join(self.sources.values()), self.scope)  # noqa: S102
         functions = {name: self.scope[name] for name in self.sources}
+        if "__repr__" in functions:
+            functions["__repr__"] = _guarded(functions["__repr__"])
         for name, function in functions.items():
             function.__qualname__ = f"{self.cls.__qualname__}.{name}"
         if self.compared is not None:

@@ -155,6 +155,10 @@ constexpr Member kPrimitives[] = {
     function<with_answer>("with_answer(argument, question, answer, /)"),
     function<clock_seconds<&Exchange::now>>("time()"),
     function<clock_seconds<&Exchange::monotonic>>("monotonic()"),
+    // Builtins, so that they stay unbound in a class, as in `converter = time.gmtime`.
+    in_prelude(Member::Role::Function, "gmtime(seconds=None, /)", "time._gmtime"_library),
+    in_prelude(Member::Role::Function, "localtime(seconds=None, /)", "time._localtime"_library),
+    in_prelude(Member::Role::Function, "sleep(seconds, /)", "time._sleep"_library),
     function<fields_at>("fields_at(seconds, zone_name, /)"),
     function<parse_fields>("parse_fields(text, format, /)"),
     function<seconds_of>("seconds_of(year, month, day, hour, minute, second, /)"),

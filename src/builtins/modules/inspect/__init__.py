@@ -101,6 +101,12 @@ def isawaitable(object: object) -> bool:
 
 
 def isabstract(object: object) -> bool:
+    from abc import ABCMeta
+
+    from _prelude.structure import abstract_names
+
+    if isinstance(object, ABCMeta) and "__abstractmethods__" not in vars(object):
+        return bool(abstract_names(object))  # __init_subclass__ is asking
     return isclass(object) and bool(getattr(object, "__abstractmethods__", None))
 
 

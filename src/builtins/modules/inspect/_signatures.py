@@ -154,6 +154,13 @@ class Signature:
 
     __replace__ = replace
 
+    def __deepcopy__(self, memo: dict) -> Signature:
+        from copy import deepcopy
+
+        parts = list(self._parameters.values()), self._return_annotation
+        parameters, returned = deepcopy(parts, memo)
+        return type(self)(parameters, return_annotation=returned)
+
     def bind(self, /, *args: object, **kwargs: object) -> BoundArguments:
         return self._bind(args, kwargs, is_partial=False)
 

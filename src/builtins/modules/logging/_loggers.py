@@ -20,33 +20,32 @@ from _system import caller
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Mapping
+    from collections.abc import Callable, Mapping
 
 __name__ = "logging"
 
 
+def _at_level(name: str, level: int) -> Callable:
+    def method(self: _Levelled, msg: object, *args: object, **kwargs: object) -> None:
+        self._log_at_level(level, msg, args, kwargs)
+
+    method.__name__, method.__qualname__ = name, f"Logger.{name}"
+    return method
+
+
 class _Levelled:
-    """The methods named after levels, over log()."""
+    """The methods named after levels."""
 
-    def debug(self, msg: object, *args: object, **kwargs: object) -> None:
-        self.log(DEBUG, msg, *args, **kwargs)
-
-    def info(self, msg: object, *args: object, **kwargs: object) -> None:
-        self.log(INFO, msg, *args, **kwargs)
-
-    def warning(self, msg: object, *args: object, **kwargs: object) -> None:
-        self.log(WARNING, msg, *args, **kwargs)
-
-    def error(self, msg: object, *args: object, **kwargs: object) -> None:
-        self.log(ERROR, msg, *args, **kwargs)
+    debug = _at_level("debug", DEBUG)
+    info = _at_level("info", INFO)
+    warning = _at_level("warning", WARNING)
+    error = _at_level("error", ERROR)
+    critical = _at_level("critical", CRITICAL)
 
     def exception(
         self, msg: object, *args: object, exc_info: object = True, **kwargs: object
     ) -> None:
-        self.log(ERROR, msg, *args, exc_info=exc_info, **kwargs)
-
-    def critical(self, msg: object, *args: object, **kwargs: object) -> None:
-        self.log(CRITICAL, msg, *args, **kwargs)
+        self.error(msg, *args, exc_info=exc_info, **kwargs)
 
     warn = warning
     fatal = critical
@@ -67,7 +66,20 @@ def _stack_text() -> str:
     return "Stack (most recent call last):\n" + "".join(format_stack()).removesuffix("\n")
 
 
+class _PerSandbox:
+    """A class attribute whose value each sandbox has for itself."""
+
+    def __init__(self, find: Callable[[], object]) -> None:
+        self.find = find
+
+    def __get__(self, instance: object, owner: type | None = None) -> object:
+        return self.find()
+
+
 class Logger(_Levelled, Filterer):
+    root = _PerSandbox(lambda: tree().root)
+    manager = _PerSandbox(lambda: tree())
+
     def __init__(self, name: str, level: int | str = NOTSET) -> None:
         super().__init__()
         self.name = name
@@ -76,14 +88,6 @@ class Logger(_Levelled, Filterer):
         self.propagate = True
         self.handlers = []
         self.disabled = False
-
-    @property
-    def root(self) -> Logger:
-        return tree().root
-
-    @property
-    def manager(self) -> _Tree:
-        return tree()
 
     def __reduce__(self) -> tuple:
         return getLogger, (self.name,)
@@ -127,6 +131,9 @@ class Logger(_Levelled, Filterer):
     def log(self, level: int, msg: object, *args: object, **kwargs: object) -> None:
         if not isinstance(level, int):
             raise TypeError("level must be an integer")
+        self._log_at_level(level, msg, args, kwargs)
+
+    def _log_at_level(self, level: int, msg: object, args: tuple, kwargs: dict) -> None:
         if self.isEnabledFor(level):
             self._log(level, msg, args, **kwargs)
 
@@ -214,6 +221,9 @@ class LoggerAdapter(_Levelled):
             msg, kwargs = self.process(msg, kwargs)
             self.logger.log(level, msg, *args, **kwargs)
 
+    def _log_at_level(self, level: int, msg: object, args: tuple, kwargs: dict) -> None:
+        self.log(level, msg, *args, **kwargs)
+
 
 def _above(name: str) -> str:
     return name.rpartition(".")[0]
@@ -223,19 +233,21 @@ class _Tree:
     def __init__(self) -> None:
         self.root = RootLogger(WARNING)
         self.loggerDict = {}
+        self.below = {}  # the loggers under each name that has none of its own
         self.logger_class = Logger
         self.record_factory = LogRecord
         self.disable = NOTSET
 
     def add(self, name: str) -> Logger:
         loggers = self.loggerDict
+        logger = self.logger_class(name)
         above = _above(name)
         while above and above not in loggers:
+            self.below.setdefault(above, []).append(logger)
             above = _above(above)
-        logger = self.logger_class(name)
         logger.parent = loggers[above] if above else self.root
-        for other in loggers.values():
-            if other.parent is logger.parent and other.name.startswith(f"{name}."):
+        for other in self.below.pop(name, ()):
+            if other.parent is logger.parent:
                 other.parent = logger
         loggers[name] = logger
         return logger

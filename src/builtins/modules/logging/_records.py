@@ -149,6 +149,14 @@ class Filterer:
         return record
 
 
+class _Style:
+    """Recipes that vary the format by level assign to a formatter's `_style._fmt`."""
+
+    def __init__(self, sign: str, fmt: str) -> None:
+        self.sign = sign
+        self._fmt = fmt
+
+
 class Formatter:
     default_time_format = "%Y-%m-%d %H:%M:%S"
     default_msec_format = "%s,%03d"
@@ -164,7 +172,7 @@ class Formatter:
     ) -> None:
         plain, _, self._openings = checked_style(style)
         self._fmt = fmt or plain
-        self._style = style
+        self._style = _Style(style, self._fmt)
         self._defaults = defaults or {}
         self.datefmt = datefmt
         if validate and self._openings[-1] not in self._fmt:
@@ -178,7 +186,7 @@ class Formatter:
         return localtime(seconds)
 
     def usesTime(self) -> bool:
-        return any(f"{opening}asctime" in self._fmt for opening in self._openings)
+        return any(f"{opening}asctime" in self._style._fmt for opening in self._openings)
 
     def formatTime(self, record: LogRecord, datefmt: str | None = None) -> str:
         from time import strftime
@@ -198,12 +206,13 @@ class Formatter:
 
     def formatMessage(self, record: LogRecord) -> str:
         fields = {**self._defaults, **vars(record)}
+        sign, text = self._style.sign, self._style._fmt
         try:
-            if self._style == "$":
+            if sign == "$":
                 from string import Template
 
-                return Template(self._fmt).substitute(fields)
-            return self._fmt % fields if self._style == "%" else self._fmt.format_map(fields)
+                return Template(text).substitute(fields)
+            return text % fields if sign == "%" else text.format_map(fields)
         except KeyError as error:
             raise ValueError(f"Formatting field not found in record: {error}") from None
 

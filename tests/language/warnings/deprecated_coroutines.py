@@ -1,0 +1,10 @@
+import inspect
+import warnings
+
+
+@warnings.deprecated("use another")
+async def fetch():
+    pass
+
+
+print(inspect.iscoroutinefunction(fetch))
