@@ -302,3 +302,8 @@ def test_mistakes_of_the_builder_are_named(shop, run):
         run(make_agent(shop, "await jump()", tools=[jump]))
     with pytest.raises(TypeError, match="CodeModeState"):
         run(create_agent(Scripted(turns=("1",)), [code_mode([shop.get_orders])]))
+
+
+def test_a_tool_of_cloches_own_is_refused(shop):
+    with pytest.raises(TypeError, match=r"call interrupt\(\) in the tool"):
+        code_mode([cloche.tool(shop.refund, pause=True)])

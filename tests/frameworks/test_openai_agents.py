@@ -1,6 +1,7 @@
 import asyncio
 import gc
 import weakref
+from datetime import date
 
 import agents
 import cloche
@@ -9,6 +10,7 @@ from agents import Agent, RunConfig, Runner, RunState, function_tool
 from agents import ToolGuardrailFunctionOutput as Verdict
 from agents.testing import ModelStep, ScriptedModel, assistant_message, function_call
 from cloche.integrations.openai_agents import code_mode
+from pydantic import BaseModel
 from shop import BROKEN, GATHERED, MENDED, ORDERS, REFUNDS, Shop, in_another_process
 
 
@@ -286,3 +288,19 @@ def test_tools_whose_rules_would_not_hold_are_refused(shop):
     ):
         with pytest.raises(ValueError, match="give it to the agent directly"):
             code_mode([tool])
+
+
+def test_a_script_may_leave_out_the_optional_fields_of_a_model(shop):
+    class Parcel(BaseModel):
+        name: str
+        due: date | None = None
+
+    @function_tool
+    def ship(parcels: list[Parcel]) -> list:
+        return [parcel.due for parcel in parcels]
+
+    code = "from datetime import date\n"
+    code += "await ship([{'name': 'a'}, {'name': 'b', 'due': date(2030, 1, 2)}])"
+    result = run(make_agent(shop, code, "await ship([{}])", tools=[ship]))
+    assert replies(result)[0] == "[None, datetime.date(2030, 1, 2)]"
+    assert "lacks the key 'name'" in replies(result)[1]

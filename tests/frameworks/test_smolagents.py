@@ -135,3 +135,16 @@ def test_limits_and_large_values_leave_the_agent_running():
     assert stopped.error.message.startswith("Stopped") and len(stopped.observations) < 700
     assert "[[[[" in shown.observations and len(shown.observations) < 700
     assert "too large" in large.error.message and "too long" in long.error.message
+
+
+def test_a_variable_does_not_take_a_tools_name_for_good(options):
+    scripts = "final_answer = 42", "final_answer(final_answer_variable)"
+    agent = make_agent(*scripts, executor=ClocheExecutor(**options))
+    assert agent.run("Go") == 42
+    assert "now called final_answer_variable" in steps(agent)[0].observations
+
+
+def test_an_argument_whose_name_is_no_identifier_gets_the_nearest_free_one():
+    arguments = {"my file": 1, "a_b": 2, "a-b": 3}
+    agent = make_agent("final_answer([my_file, a_b])")
+    assert agent.run("Go", additional_args=arguments) == [1, 2]

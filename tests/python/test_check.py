@@ -171,3 +171,9 @@ def test_types_accepts_what_the_sandbox_allows(tools):
     session = cloche.Session(tools, preflight="types")
     session.set("id", "a")
     assert session.run("await send(id.upper() + input)", {"input": "b"}).value == 1
+
+
+def test_get_and_set_are_not_type_checked():
+    session = cloche.Session(preflight="types")
+    session.set("__hidden", 1)  # ty is told only of the variables that a model sees
+    assert session.get("__hidden") == 1

@@ -5,10 +5,12 @@ import json
 import sys
 from datetime import date
 from decimal import Decimal
+from uuid import UUID
 
 import cloche
 import pytest
-from cloche.integrations._run_code import Settings, Spec, Toolbox
+from cloche.integrations._run_code import Spec, Toolbox
+from cloche.integrations._shared import Settings
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -31,7 +33,7 @@ def test_a_missing_framework_names_its_extra(adapter, package, monkeypatch):
 
 def make_toolbox(**options):
     schema = {"properties": {"class": {}, "page-size": {}}}
-    return Toolbox([Spec("find-it", "Finds.", schema)], Settings(None, 8000, options))
+    return Toolbox([Spec("find-it", "Finds.", schema)], Settings(8000, options))
 
 
 def test_wrong_options_are_refused_at_once():
@@ -39,6 +41,12 @@ def test_wrong_options_are_refused_at_once():
         make_toolbox(limit=1)
     with pytest.raises(ValueError, match="preflight"):
         make_toolbox(preflight="all")
+    with pytest.raises(TypeError, match="takes its tools from the agent"):
+        make_toolbox(tools=[abs])
+    with pytest.raises(TypeError, match="max_chars must be an int"):
+        Settings(None, {})
+    with pytest.raises(ValueError, match="key is empty"):
+        Settings(8000, {}, "")
 
 
 def test_every_session_gets_the_modules_of_an_iterator():
@@ -68,6 +76,24 @@ def test_arguments_beyond_json_travel_as_text_or_lists():
     toolbox = make_toolbox()
     result = toolbox.open().run("await find_it(x)", {"x": (date(2030, 1, 2), Decimal("1.5"), {1})})
     assert toolbox.request(*result.pending).arguments == '{"class": ["2030-01-02", "1.5", [1]]}'
+
+
+def test_they_do_so_also_where_the_schema_has_types():
+    text = {"type": "string"}
+    properties = {
+        "day": text,
+        "price": {"anyOf": [{"type": "number"}, text]},
+        "ids": {"type": "array", "items": text},
+    }
+    toolbox = Toolbox([Spec("book", "", {"properties": properties})], Settings(8000, {}))
+    inputs = {"x": (date(2030, 1, 2), Decimal("1.50"), {UUID(int=1)})}
+    request = toolbox.request(*toolbox.open().run("await book(*x)", inputs).pending)
+    assert json.loads(request.arguments) == {
+        "day": "2030-01-02",
+        "price": "1.50",
+        "ids": [str(UUID(int=1))],
+    }
+    assert "must be str, not int" in toolbox.open().run("await book(1)").error.message
 
 
 @pytest.mark.parametrize(

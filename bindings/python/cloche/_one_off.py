@@ -44,7 +44,7 @@ def run(
     if preflight == "types":
         return session.run(code, inputs)
     # Nothing else has this session, so it needs no lock and no tidying after an exception.
-    session._start(code, inputs, None, ())
+    session._start(code, inputs, None, preflight, ())
     if session._sandbox.advance(True) == WAITING:
         session._open_cell().drive()
     return session._result()

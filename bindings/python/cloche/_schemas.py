@@ -2,7 +2,10 @@
 
 import inspect
 from collections.abc import Callable, Mapping
+from datetime import date, time
+from decimal import Decimal
 from typing import Any
+from uuid import UUID
 
 from cloche._interface import OMITTED, signature_of
 from cloche._shapes import (
@@ -10,6 +13,7 @@ from cloche._shapes import (
     NONE,
     Either,
     Field,
+    Fitting,
     Instance,
     Items,
     OneOf,
@@ -21,12 +25,28 @@ from cloche._values import identifier
 
 Schema = Mapping[str, Any]
 
+
+class _String(Instance):
+    """JSON has dates, times, decimals and UUIDs only as text, so a script may give either form."""
+
+    def may_take(self, value: object) -> bool:
+        return isinstance(value, (str, date, time, Decimal, UUID))
+
+    def build(self, value: Any, fitting: Fitting) -> object:
+        return value.isoformat() if isinstance(value, (date, time)) else str(value)
+
+
+class _Array(Items):
+    def may_take(self, value: object) -> bool:
+        return isinstance(value, (set, frozenset)) or super().may_take(value)
+
+
 _SCALARS: dict[str, Shape] = {
     "null": NONE,
     "boolean": Instance(bool),
     "integer": Instance(int, but=bool),
     "number": Instance(float, but=bool),
-    "string": Instance(str),
+    "string": _String(str),
 }
 
 
@@ -94,13 +114,13 @@ class _Reader:
     def _of_type(self, kind: object, schema: Schema, name: str) -> Shape:
         if kind == "array":
             items = None if "prefixItems" in schema else schema.get("items")
-            return Items(list, self.shape(items, f"{name}_item"))
+            return _Array(list, self.shape(items, f"{name}_item"))
         if kind != "object":
             return _SCALARS.get(str(kind), ANYTHING)
         if schema.get("properties"):
             return self.record(schema, name)
         values = self.shape(schema.get("additionalProperties"), f"{name}_value")
-        return Table(_SCALARS["string"], values)
+        return Table(Instance(str), values)
 
 
 def _takes_one_dict(handler: Callable[..., Any], keys: Mapping[str, object]) -> bool:

@@ -127,18 +127,7 @@ class Session:
         self, code: Code, inputs: Mapping[str, Any] | None = None, *, limits: Limits | None = None
     ) -> Result:
         """Runs one cell, after setting `inputs` as variables. Sync tools run in this thread."""
-        self._acquire_idle()
-        try:
-            from_ty = self._type_check(code, inputs)() if self._preflight == "types" else ()
-            self._start(code, inputs, limits, from_ty)
-            if self._sandbox.advance(True) == WAITING:
-                self._open_cell().drive()
-            return self._result()
-        except BaseException:
-            self._drop_cell()
-            raise
-        finally:
-            self._lock.release()
+        return self._run(code, inputs, limits, self._preflight)
 
     async def arun(
         self, code: Code, inputs: Mapping[str, Any] | None = None, *, limits: Limits | None = None
@@ -151,7 +140,9 @@ class Session:
                 import asyncio
 
                 from_ty = await asyncio.to_thread(self._type_check(code, inputs))
-            await self._open_cell().adrive(lambda: self._start(code, inputs, limits, from_ty))
+            await self._open_cell().adrive(
+                lambda: self._start(code, inputs, limits, self._preflight, from_ty)
+            )
             return self._result()
         except BaseException:
             self._drop_cell()
@@ -220,11 +211,11 @@ class Session:
             raise KeyError(name)
         if self._cell is not None:
             return self._when_idle(lambda: self._sandbox.peek(name, _LARGEST_PEEK))
-        return self.run(name).unwrap()
+        return self._run(name).unwrap()
 
     def set(self, name: str, value: object) -> None:
         """Sets a variable to a copy of `value`. Raises ScriptError if that passes a limit."""
-        self.run("", {name: value}).unwrap()
+        self._run("", {name: value}).unwrap()
 
     def complete(self, text: str) -> list[str]:
         """What the dotted name at the end of `text` may become: "x = math.sq" gives "math.sqrt".
@@ -404,11 +395,33 @@ class Session:
         finally:
             self._lock.release()
 
+    def _run(
+        self,
+        code: Code,
+        inputs: Mapping[str, Any] | None = None,
+        limits: Limits | None = None,
+        preflight: Preflight = None,
+    ) -> Result:
+        """The package's own cells need no preflight."""
+        self._acquire_idle()
+        try:
+            from_ty = self._type_check(code, inputs)() if preflight == "types" else ()
+            self._start(code, inputs, limits, preflight, from_ty)
+            if self._sandbox.advance(True) == WAITING:
+                self._open_cell().drive()
+            return self._result()
+        except BaseException:
+            self._drop_cell()
+            raise
+        finally:
+            self._lock.release()
+
     def _start(
         self,
         code: Code,
         inputs: Mapping[str, Any] | None,
         limits: Limits | None,
+        preflight: Preflight,
         from_ty: "Sequence[ProblemRow]",
     ) -> None:
         if inputs is not None:
@@ -420,7 +433,6 @@ class Session:
             self._sandbox.start(code._compiled, inputs, fields)
         else:
             self._sandbox.start(source_of(code), inputs, fields)
-        preflight = self._preflight
         if self._tools._tools if preflight == "auto" else preflight == "imports":
             self._sandbox.refuse_missing_imports()
         elif preflight in ("names", "types"):

@@ -56,7 +56,7 @@ def _without_cell(session: Session) -> tuple[bytes, dict[str, str]]:
 def _stopped(session: Session) -> Result:
     """The cell so far, ended before it can do more."""
     if not session.pending:
-        return session.run("")
+        return session._run("")
     session.interrupt()
     return session.resume({})
 

@@ -12,9 +12,10 @@ from typing import Any, NamedTuple
 
 import cloche
 from cloche._wire import to_json
-from cloche.integrations._shared import describe, session_options
+from cloche.integrations._shared import Settings
 
 NAME = "run_code"
+VERSION = 1  # of what the adapters keep in a framework's state
 STILL_WAITING = "Not run: an earlier script was waiting for an approval. Send this one again."
 
 Outcome = cloche.Return | cloche.Raise | cloche.Deny
@@ -55,13 +56,9 @@ def _is_json(call: cloche.Call) -> bool:
     return True
 
 
-class Settings:
-    """What the caller chose. `options` are those of `Session`."""
-
-    def __init__(self, key: bytes | str | None, max_chars: int, options: Mapping[str, Any]) -> None:
-        self.key = key
-        self.max_chars = max_chars
-        self.options = session_options(options)
+def check_version(stored: Mapping[str, Any], what: str) -> None:
+    if stored["version"] != VERSION:
+        raise cloche.SnapshotError(f"a later release of cloche wrote this {what}")
 
 
 class Toolbox:
@@ -72,7 +69,7 @@ class Toolbox:
         self._settings = settings
         self._tools = cloche.Tools()
         self._origins = {tool.name: (name, tool) for name, tool in map(self._add, self.specs)}
-        self.description = f"{_PURPOSE}\n\n{describe(self._tools, settings.options)}"
+        self.description = f"{_PURPOSE}\n\n{settings.describe(self._tools)}"
 
     def _add(self, spec: Spec) -> tuple[str, cloche.Tool]:
         returns = spec.returns and f"The schema of its result: {json.dumps(spec.returns)}"
@@ -85,7 +82,7 @@ class Toolbox:
         """A new session, or the one that `save` gave `snapshot` for."""
         key, options = self._settings.key, self._settings.options
         if not snapshot:
-            return cloche.Session(self._tools, **options)
+            return self._settings.session(self._tools)
         try:
             blob = base64.b64decode(snapshot, validate=True)
         except (TypeError, ValueError) as error:
@@ -106,4 +103,4 @@ class Toolbox:
         raise AssertionError("_encode waited")
 
     def text(self, result: cloche.Result) -> str:
-        return result.for_model(self._settings.max_chars)
+        return self._settings.text(result)

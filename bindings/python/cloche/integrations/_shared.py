@@ -1,11 +1,12 @@
 """What every adapter needs: its framework, the caller's options, and values that are safe to walk."""
 
 import contextlib
-import inspect
 from collections.abc import Iterator, Mapping
 from typing import Any
 
 import cloche
+from cloche._snapshots import key_bytes
+from cloche._tools import ToolsLike
 
 _LARGEST_TEXT = 1 << 28
 _ITEM_COST = 32
@@ -22,19 +23,32 @@ def needs_extra(extra: str) -> Iterator[None]:
         raise ImportError(f"{error}: {advice}", name=error.name) from error
 
 
-def session_options(options: Mapping[str, Any]) -> dict[str, Any]:
-    """Refuses what `Session` would, now rather than in the middle of an agent's run."""
-    inspect.signature(cloche.Session).bind((), **options)
-    kept = dict(options)
-    if isinstance(kept.get("modules"), Iterator):  # every session reads it
-        kept["modules"] = list(kept["modules"])
-    cloche.Session(**kept)
-    return kept
+class Settings:
+    """What the caller chose, checked now rather than in the middle of an agent's run."""
 
+    def __init__(
+        self, max_chars: int, options: Mapping[str, Any], key: bytes | str | None = None
+    ) -> None:
+        if not isinstance(max_chars, int):
+            raise TypeError(f"max_chars must be an int, not {max_chars!r}")
+        if "tools" in options:
+            raise TypeError("this adapter takes its tools from the agent: give them to that")
+        self.max_chars = max_chars
+        self.key = key_bytes(key)
+        self.options = dict(options)
+        if isinstance(options.get("modules"), Iterator):  # every session reads it
+            self.options["modules"] = list(options["modules"])
+        self.session().close()
 
-def describe(tools: cloche.Tools, options: Mapping[str, Any]) -> str:
-    """What the model is told about sessions that have these tools and options."""
-    return tools.prompt(limits=options.get("limits"), modules=options.get("modules"))
+    def session(self, tools: ToolsLike = ()) -> cloche.Session:
+        return cloche.Session(tools, **self.options)
+
+    def describe(self, tools: cloche.Tools) -> str:
+        """What the model is told about sessions that have these tools."""
+        return tools.prompt(limits=self.options.get("limits"), modules=self.options.get("modules"))
+
+    def text(self, result: cloche.Result) -> str:
+        return result.for_model(self.max_chars)
 
 
 def check_printable(value: object) -> None:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 import cloche
-from cloche.integrations._shared import check_printable, describe, needs_extra, session_options
+from cloche.integrations._shared import Settings, check_printable, needs_extra
 
 with needs_extra("dspy"):
     from dspy.primitives.code_interpreter import (
@@ -28,22 +28,20 @@ class InterpreterFactory:
     """
 
     def __init__(self, *, max_chars: int = 100_000, **options: Any) -> None:
-        self._max_chars = max_chars
-        self._options = session_options(options)
-        self.execution_instructions = describe(cloche.Tools(), self._options)  # for RLM's prompt
+        self._settings = Settings(max_chars, options)
+        self.execution_instructions = self._settings.describe(cloche.Tools())  # for RLM's prompt
 
     def __call__(self) -> "_Interpreter":
-        return _Interpreter(self._max_chars, self._options)
+        return _Interpreter(self._settings)
 
 
 class _Interpreter:
     """DSPy's CodeInterpreter. The module fills `tools` and `output_fields`."""
 
-    def __init__(self, max_chars: int, options: Mapping[str, Any]) -> None:
+    def __init__(self, settings: Settings) -> None:
         self.tools: dict[str, Callable[..., Any]] = {}
         self.output_fields: list[dict[str, Any]] | None = None
-        self._max_chars = max_chars
-        self._options = options
+        self._settings = settings
         self._session: cloche.Session | None = None
         self._is_shut_down = False
         self._sent: dict[str, object] = {}
@@ -54,7 +52,7 @@ class _Interpreter:
             raise CodeInterpreterError("this interpreter has been shut down")
         if self._session is None:
             submit = cloche.tool(self._submit, name=_SUBMIT, ends_run=True)
-            self._session = cloche.Session([submit], **self._options)
+            self._session = self._settings.session([submit])
 
     def provide_dspy(self) -> None:
         """RLM takes this error to mean that it must not offer sub-agents to the model."""
@@ -74,9 +72,9 @@ class _Interpreter:
             return self._final
         if result.ok:
             is_silent = result.value is None and not (result.stdout or result.stderr)
-            return None if is_silent else result.for_model(self._max_chars)
+            return None if is_silent else self._settings.text(result)
         is_syntax = result.error is not None and result.error.type == "SyntaxError"
-        raise (SyntaxError if is_syntax else CodeExecutionError)(result.for_model(self._max_chars))
+        raise (SyntaxError if is_syntax else CodeExecutionError)(self._settings.text(result))
 
     def shutdown(self) -> None:
         self._session, self._sent, self._is_shut_down = None, {}, True
@@ -88,7 +86,7 @@ class _Interpreter:
                 raise CodeInterpreterError(f"{name!r} cannot be the name of a variable")
         new = {k: v for k, v in variables.items() if k not in self._sent or self._sent[k] is not v}
         code = "\n".join(f"{name} = {_KEPT}{name}" for name in variables)
-        result = session.run(code, {_KEPT + name: value for name, value in new.items()})
+        result = session._run(code, {_KEPT + name: value for name, value in new.items()})
         if not result.ok:
             raise CodeInterpreterError(f"the inputs could not be set. {result.for_model(500)}")
         self._sent.update(new)

@@ -12,8 +12,16 @@ from collections.abc import Awaitable, Callable, Iterable, Iterator, Mapping
 from typing import Annotated, Any, TypedDict
 
 import cloche
-from cloche.integrations._run_code import NAME, Outcome, Request, Settings, Spec, Toolbox
-from cloche.integrations._shared import needs_extra
+from cloche.integrations._run_code import (
+    NAME,
+    VERSION,
+    Outcome,
+    Request,
+    Spec,
+    Toolbox,
+    check_version,
+)
+from cloche.integrations._shared import Settings, needs_extra
 
 with needs_extra("langchain"):
     from langchain.agents.middleware.types import AgentState, PrivateStateAttr
@@ -30,7 +38,6 @@ with needs_extra("langchain"):
 __all__ = ["CodeModeState", "code_mode"]
 
 _FIELD = "cloche_session"
-_VERSION = 1
 _ONE_AT_A_TIME = "Not run: a message may hold only one script. Send this one again."
 _RESULT_LOST = "the call was made, but its result was lost when the graph failed"
 _NOT_KEPT = "The variables are now as they were before this script"
@@ -59,9 +66,8 @@ class _Step(TypedDict, total=False):
     text: str  # for the model, once the script has ended
     ok: bool
     snapshot: str  # unless there are calls
-    seal: (
-        str  # with the first calls: an empty snapshot, to try the key before an approved call runs
-    )
+    # With the first calls: an empty snapshot, to try the key before an approved call runs.
+    seal: str
 
 
 def code_mode(
@@ -75,10 +81,14 @@ def code_mode(
 
     `max_chars` cuts what the model reads, `key` signs the snapshots, and `options` are `Session`'s.
     """
-    node = ToolNode(
-        list(tools), handle_tool_errors=True, wrap_tool_call=_watch, awrap_tool_call=_awatch
-    )
-    toolbox = Toolbox(map(_spec, node.tools_by_name.values()), Settings(key, max_chars, options))
+    tools = list(tools)
+    if any(isinstance(each, cloche.Tool) for each in tools):
+        raise TypeError(
+            "code_mode takes LangChain's tools or plain functions, not what cloche.tool gives. "
+            "For an approval, call interrupt() in the tool"
+        )
+    node = ToolNode(tools, handle_tool_errors=True, wrap_tool_call=_watch, awrap_tool_call=_awatch)
+    toolbox = Toolbox(map(_spec, node.tools_by_name.values()), Settings(max_chars, options, key))
 
     def run_code(code: str, runtime: ToolRuntime[Any, Any]) -> _Reply:
         run = _Run(toolbox, node, code, runtime)
@@ -158,8 +168,7 @@ class _Run:
 
     def follow(self, step: _Step) -> list[Request]:
         """Takes a step, new or recorded, and gives the calls to make. It may interrupt the node."""
-        if step["version"] != _VERSION:
-            raise cloche.SnapshotError("a later release of cloche wrote this checkpoint")
+        check_version(step, "checkpoint")
         if "seal" in step and self._session is None:
             self._toolbox.open(step["seal"])
         self._last = step
@@ -217,7 +226,7 @@ def _named_task(name: str) -> Callable[[Callable[..., Any]], Callable[..., Any]]
 
 @_named_task("run_code_step")
 def _step_task(run: _Run) -> _Step:
-    return {"version": _VERSION, **run.advance()}
+    return {"version": VERSION, **run.advance()}
 
 
 @_named_task("run_code_call")

@@ -19,13 +19,14 @@ import cloche
 from cloche.integrations._run_code import (
     NAME,
     STILL_WAITING,
+    VERSION,
     Outcome,
     Request,
-    Settings,
     Spec,
     Toolbox,
+    check_version,
 )
-from cloche.integrations._shared import needs_extra
+from cloche.integrations._shared import Settings, needs_extra
 
 with needs_extra("openai-agents"):
     import agents
@@ -43,7 +44,6 @@ __all__ = ["code_mode"]
 
 # In the nested run's tool_input: {"version": 1, "snapshot": text, "failed": ids, "ending": text}
 _STORED = "cloche"
-_VERSION = 1
 # The settings of the outer run that the nested one must not inherit.
 _FOR_REAL_MODELS: dict[str, Any] = dict.fromkeys(
     ["model", "call_model_input_filter", "input_guardrails", "output_guardrails"]
@@ -81,8 +81,7 @@ class _Script:
         """Meets the nested run, and loads the script that it had paused, if any."""
         self.tool_input = context.tool_input or {}
         if self._session is None and (stored := self.tool_input.get(_STORED)):
-            if stored["version"] != _VERSION:
-                raise cloche.SnapshotError("a later release of cloche wrote this state")
+            check_version(stored, "state")
             self._session = self._conversation.session = self._toolbox.open(stored["snapshot"])
             self.failed.update(stored["failed"])
             self._ending = stored["ending"]
@@ -116,7 +115,7 @@ class _Script:
             returns = {each: cloche.Return(self.values[each]) for each in ids}
             self._note(await self._session.aresume(returns))
         self.tool_input[_STORED] = {
-            "version": _VERSION,
+            "version": VERSION,
             "snapshot": self._toolbox.save(self._session),
             "failed": sorted(self.failed),
             "ending": self._ending,
@@ -223,10 +222,30 @@ def _watched(tool: FunctionTool) -> FunctionTool:
     return watched
 
 
+def _loosened(schema: Any) -> Any:
+    """A strict schema requires every property, and drops a default of None. The tool checks again."""
+    if not isinstance(schema, dict):
+        return schema
+    copied = dict(schema)
+    for key in {"properties", "$defs"} & schema.keys():
+        copied[key] = {name: _loosened(part) for name, part in schema[key].items()}
+    if isinstance(schema.get("required"), list):
+        fields = schema.get("properties", {})
+        copied["required"] = [name for name in schema["required"] if _is_needed(fields.get(name))]
+    return copied
+
+
+def _is_needed(field: object) -> bool:
+    if not isinstance(field, dict):
+        return True
+    return "default" not in field and {"type": "null"} not in field.get("anyOf", ())
+
+
 def _spec(tool: object) -> Spec:
     """Refuses a tool whose rules would not hold inside a script."""
     if not isinstance(tool, FunctionTool):
-        raise TypeError(f"code_mode takes function tools, not {type(tool).__name__}")
+        advice = ": wrap it in function_tool()" * callable(tool)
+        raise TypeError(f"code_mode takes function tools, not {type(tool).__name__}{advice}")
     origin = sdk_tool.get_function_tool_origin(tool)
     reasons = {
         "is an agent": origin and origin.type == agents.ToolOriginType.AGENT_AS_TOOL,
@@ -236,16 +255,7 @@ def _spec(tool: object) -> Spec:
     }
     if reason := next(filter(reasons.get, reasons), None):
         raise ValueError(f"{tool.name} {reason}: give it to the agent directly")
-    # A strict schema requires every property, and drops a default of None. The tool checks again.
-    schema = tool.params_json_schema
-    required = [
-        name
-        for name, field in schema.get("properties", {}).items()
-        if name in schema.get("required", ())
-        and "default" not in field
-        and {"type": "null"} not in field.get("anyOf", ())
-    ]
-    parameters = {**schema, "required": required}
+    parameters = _loosened(tool.params_json_schema)
     return Spec(tool.name, tool.description, parameters, tool.output_json_schema)
 
 
@@ -270,7 +280,7 @@ def code_mode(
     of a script that waits for an approval. `options` are `Session`'s.
     """
     tools = list(tools)
-    toolbox = Toolbox(map(_spec, tools), Settings(key, max_chars, options))
+    toolbox = Toolbox(map(_spec, tools), Settings(max_chars, options, key))
     conversations: dict[int, _Conversation] = {}
     agent = Agent[Any](
         name=NAME, instructions=_instructions, model=_ScriptAsModel(), tools=[*map(_watched, tools)]

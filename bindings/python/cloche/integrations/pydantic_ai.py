@@ -11,13 +11,14 @@ import cloche
 from cloche.integrations._run_code import (
     NAME,
     STILL_WAITING,
+    VERSION,
     Outcome,
     Request,
-    Settings,
     Spec,
     Toolbox,
+    check_version,
 )
-from cloche.integrations._shared import needs_extra
+from cloche.integrations._shared import Settings, needs_extra
 
 with needs_extra("pydantic-ai"):
     from pydantic_ai import CallToolsNode, RunContext, Tool
@@ -39,7 +40,6 @@ __all__ = ["CodeMode"]
 
 # In the metadata of the response that called run_code: {"version": 1, "paused": {call id: snapshot}}
 _STORED = "cloche"
-_VERSION = 1
 
 
 def _signature(code: str) -> None: ...
@@ -69,7 +69,7 @@ class CodeMode(AbstractCapability[Any]):
             raise TypeError("direct must be a list of names, not one str")
         self._direct = frozenset(direct)
         self._max_retries = max_retries
-        self._settings = Settings(key, max_chars, options)
+        self._settings = Settings(max_chars, options, key)
 
     @classmethod
     def get_serialization_name(cls) -> None:
@@ -105,9 +105,8 @@ class CodeMode(AbstractCapability[Any]):
 
 
 def _paused_in(response: ModelResponse) -> dict[str, str]:
-    stored = (response.metadata or {}).get(_STORED, {"version": _VERSION, "paused": {}})
-    if stored["version"] != _VERSION:
-        raise cloche.SnapshotError("a later release of cloche wrote this message history")
+    stored = (response.metadata or {}).get(_STORED, {"version": VERSION, "paused": {}})
+    check_version(stored, "message history")
     return dict(stored["paused"])
 
 
@@ -121,7 +120,7 @@ def _swap_snapshot(ctx: RunContext[Any], snapshot: str | None) -> str | None:
             if snapshot is not None:
                 paused[ctx.tool_call_id] = snapshot
             if paused:
-                metadata[_STORED] = {"version": _VERSION, "paused": paused}
+                metadata[_STORED] = {"version": VERSION, "paused": paused}
             ctx.messages[index] = replace(message, metadata=metadata or None)
             return earlier
     return None

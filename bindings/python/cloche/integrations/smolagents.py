@@ -4,7 +4,8 @@ from collections.abc import Mapping
 from typing import Any
 
 import cloche
-from cloche.integrations._shared import check_printable, needs_extra, session_options
+from cloche._values import identifier
+from cloche.integrations._shared import Settings, check_printable, needs_extra
 
 with needs_extra("smolagents"):
     from smolagents.local_python_executor import CodeOutput, InterpreterError, PythonExecutor
@@ -13,6 +14,7 @@ with needs_extra("smolagents"):
 __all__ = ["ClocheExecutor"]
 
 _FINAL = "final_answer"
+_KEPT = "__tool_"  # starts the name of a hidden variable
 
 
 def _prints(result: cloche.Result) -> str:
@@ -34,8 +36,7 @@ class ClocheExecutor(PythonExecutor):
     ) -> None:
         self.state = {"_print_outputs": ""}  # where the agent looks for prints after an error
         self._keep_variables = keep_variables
-        self._max_chars = max_chars
-        self._options = session_options(options)
+        self._settings = Settings(max_chars, options)
         self._session: cloche.Session | None = None
         self._tools: dict[str, Any] = {}
         self._inputs: dict[str, Any] = {}
@@ -47,7 +48,7 @@ class ClocheExecutor(PythonExecutor):
         self._refuse_sharing()
         self._tools = dict(tools)
         if self._session is None or not self._keep_variables:
-            self._session = cloche.Session(**self._options)
+            self._session = self._settings.session()
         known = {tool.name for tool in self._session.tools}
         for name in tools:
             if name not in known:
@@ -56,23 +57,27 @@ class ClocheExecutor(PythonExecutor):
     def send_variables(self, variables: Mapping[str, Any]) -> None:
         """Sets variables before the next code runs. An image or the like becomes a handle."""
         self._refuse_sharing()
-        self._inputs.update(variables)
+        renamed = {identifier(name): value for name, value in variables.items()}
+        self._inputs |= renamed | {name: variables[name] for name in variables if name in renamed}
 
     def __call__(self, code_action: str) -> CodeOutput:
         self._refuse_sharing()
-        self._session = self._session or cloche.Session(**self._options)
+        self._session = self._session or self._settings.session()
         inputs, self._inputs = self._inputs, {}
         self.state["_print_outputs"] = ""
         self._is_running, self._has_answered = True, False
         try:
+            self._keep_tools(self._session)
             result = self._session.run(code_action, inputs)
+            notes = self._restore_tools(self._session)
         finally:
             self._is_running = False
         prints = _prints(result)
-        logs = self.state["_print_outputs"] = truncate_content(prints, self._max_chars)
-        rest = truncate_content(result.text[len(prints) :], self._max_chars)
+        logs = self.state["_print_outputs"] = truncate_content(prints, self._settings.max_chars)
+        rest = truncate_content(result.text[len(prints) :], self._settings.max_chars)
         if not result.ok:
-            raise InterpreterError(rest)
+            raise InterpreterError("\n".join([rest, *notes]))
+        logs += "".join(f"{note}\n" for note in notes)
         if self._has_answered:
             return CodeOutput(result.value, logs, is_final_answer=True)
         # The agent only shows this output, and would take str() of a value of any size.
@@ -82,6 +87,22 @@ class ClocheExecutor(PythonExecutor):
     def cleanup(self) -> None:
         """Drops the session and its variables."""
         self._session = None
+
+    def _keep_tools(self, session: cloche.Session) -> None:
+        """Gives each tool a second name, which no script assigns to."""
+        variables = session.variables()
+        names = [tool.name for tool in session.tools if tool.name.isidentifier()]
+        session._run(
+            "\n".join(f"{_KEPT}{name} = {name}" for name in names if name not in variables)
+        )
+
+    def _restore_tools(self, session: cloche.Session) -> list[str]:
+        """Models write `final_answer = ...`, and a run that has lost that tool can never end."""
+        notes, variables = [], session.variables()
+        for name in (tool.name for tool in session.tools if tool.name in variables):
+            if session._run(f"{name}_variable, {name} = {name}, {_KEPT}{name}").ok:
+                notes.append(f"{name} is a tool, so your variable is now called {name}_variable.")
+        return notes
 
     def _refuse_sharing(self) -> None:
         if self._is_running:
