@@ -135,13 +135,7 @@ def format_exception(
     error = _exception_among(exc, value)
     if error is None:
         return format_exception_only(None)
-    own = error.__traceback__
-    if tb is MISSING or tb is own:
-        return tracebacks.format_exception(error, limit, chain)
-    try:
-        return tracebacks.format_exception(error.with_traceback(tb), limit, chain)
-    finally:
-        error.__traceback__ = own
+    return tracebacks.format_exception(error, limit, chain, None, tb)
 
 
 def print_exception(

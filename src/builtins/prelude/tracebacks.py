@@ -1,5 +1,6 @@
 """Exceptions as text, laid out as CPython does. Each function gives whole lines or runs of them."""
 
+from _core import MISSING
 from _prelude.wording import class_name, plural
 from _system import frames
 
@@ -112,10 +113,11 @@ def format_exception_only(error: BaseException, message: str | None = None) -> l
 
 
 class Printer:
-    def __init__(self, limit: int | None, chain: bool, messages: dict) -> None:
+    def __init__(self, limit: int | None, chain: bool, messages: dict, tracebacks: dict) -> None:
         self.limit = limit
         self.chain = chain
-        self.messages = messages
+        self.messages = messages  # this and the next replace an exception's own, by its id
+        self.tracebacks = tracebacks
         self.seen = set()
         self.pieces = []
 
@@ -155,7 +157,7 @@ class Printer:
                 self.add([words], depth)
 
     def add_exception(self, error: BaseException, title: str, depth: int, bar: str) -> None:
-        entries = extract(error.__traceback__, self.limit)
+        entries = extract(self.tracebacks.get(id(error), error.__traceback__), self.limit)
         if entries:
             self.add([f"{title} (most recent call last):\n"], depth, bar)
             self.add(format_entries(entries), depth)
@@ -176,8 +178,13 @@ class Printer:
 
 
 def format_exception(
-    error: BaseException, limit: int | None = None, chain: bool = True, message: str | None = None
+    error: BaseException,
+    limit: int | None = None,
+    chain: bool = True,
+    message: str | None = None,
+    traceback: TracebackType | None = MISSING,
 ) -> list[str]:
-    printer = Printer(limit, chain, {id(error): message})
+    tracebacks = {} if traceback is MISSING else {id(error): traceback}
+    printer = Printer(limit, chain, {id(error): message}, tracebacks)
     printer.add_history(error, 0)
     return printer.pieces

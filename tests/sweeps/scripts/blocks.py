@@ -4,7 +4,9 @@ import contextlib
 import contextvars
 import decimal
 import io
+import logging
 import reprlib
+import traceback
 import warnings
 
 if "shared" not in globals():
@@ -14,6 +16,10 @@ if "shared" not in globals():
         def __repr__(self):
             return f"Node({self!r})"
 
+    try:
+        raise KeyError
+    except KeyError as caught:
+        error = caught
     guards = asyncio.Lock(), asyncio.Semaphore(1), asyncio.Condition()
     shared = Node(), contextvars.Context(), contextvars.ContextVar("level", default=0)
 node, context, level = shared
@@ -25,6 +31,9 @@ with contextlib.redirect_stdout(io.StringIO()), contextlib.redirect_stdout(io.St
     print("hidden")
 with decimal.localcontext(prec=3), warnings.catch_warnings(action="error"):
     context.run(lambda: [level.set(1), level.get()])
+print(traceback.format_exception(None, error, None), error.__traceback__ is None)
+loggers = [logging.getLogger(name) for name in ("a.b.c", "a", "a.b")]
+print(loggers[0].parent is loggers[2], loggers[2].parent is loggers[1])
 
 
 async def use():

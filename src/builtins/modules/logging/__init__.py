@@ -176,7 +176,8 @@ def captureWarnings(capture: bool) -> None:
     if capture and not own:
         own["displaced"], warnings.showwarning = warnings.showwarning, _log_warning
     elif own and not capture:
-        warnings.showwarning = own.pop("displaced")
+        warnings.showwarning = own["displaced"]
+        own.clear()
 
 
 def shutdown() -> None:

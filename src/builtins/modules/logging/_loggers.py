@@ -241,15 +241,19 @@ class _Tree:
     def add(self, name: str) -> Logger:
         loggers = self.loggerDict
         logger = self.logger_class(name)
+        logger.parent = self.root
         above = _above(name)
         while above and above not in loggers:
             self.below.setdefault(above, []).append(logger)
             above = _above(above)
-        logger.parent = loggers[above] if above else self.root
-        for other in self.below.pop(name, ()):
-            if other.parent is logger.parent:
+        if above:
+            logger.parent = loggers[above]
+        # Nothing is dropped before the logger is listed, so a call after a stop can start again.
+        for other in self.below.get(name, ()):
+            if not other.parent.name.startswith(f"{name}."):
                 other.parent = logger
         loggers[name] = logger
+        self.below.pop(name, None)
         return logger
 
 
