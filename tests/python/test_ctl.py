@@ -128,6 +128,16 @@ def test_a_pause_can_be_copied_and_dropped(ctl):
     assert ctl("approve", "-s", "paused copy")[:2] == (0, "'refunded a'\n")
 
 
+def test_a_paused_cell_can_be_stopped_by_its_first_id(ctl):
+    first = ctl.json("run", *TOOLS, "mt.refund('a'), mt.refund('b')")["id"]
+    assert ctl("approve")[0] == 75
+    assert ctl.json("interrupt", first, env={"CLOCHE_SESSION": ""}) == {"interrupted": True}
+    assert "is not paused" in ctl.refusal("approve")
+    assert ctl("run", *TOOLS, "mt.refund('c')")[0] == 75
+    assert ctl.json("interrupt", first) == {"interrupted": False}
+    assert (ctl("approve")[0], ctl.refunds()) == (0, ["a", "c"])
+
+
 def test_ls_vars_fork_and_rm(ctl):
     odd = "../a b/%2F?é"
     ctl("run", "-s", odd, "rows = [1, 2]")

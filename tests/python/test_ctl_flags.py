@@ -34,6 +34,7 @@ def test_flags_win_over_variables_which_win_over_defaults(monkeypatch):
     ("arguments", "words"),
     [
         ((), "commands:"),
+        (("-s", "work", "run", "1"), "the command comes first"),
         (("runn",), "invalid choice"),
         (("run", "--timeout", "soon", "1"), "needs seconds or none, not 'soon'"),
         (("run", "--input", "a=b", "1"), "--input a needs NAME=JSON"),
@@ -61,6 +62,12 @@ def test_mistakes(shell, arguments, words):
     (shell.folder / "broken.py").write_text("\n1 / 0")
     shell.touch("empty.py")
     assert words in shell.refusal(*arguments)
+
+
+def test_a_wrong_flag_is_json_too(shell):
+    status, out, _ = shell("run", "--timeout", "soon", "1", env={"CLOCHE_JSON": "1"})
+    assert status == 2 and json.loads(out) == shell.json("run", "--timeout", "soon", "1")
+    assert json.loads(out)["error"]["code"] == "usage"
 
 
 def test_a_bad_variable_is_named(shell):

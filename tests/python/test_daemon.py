@@ -228,6 +228,14 @@ def test_poll_sees_an_approved_cell_run_and_a_removed_one_end(shell):
     assert code_of(client.poll, id) == "no_cell"
 
 
+def test_an_approved_cell_can_be_stopped_by_its_first_id(client):
+    id = client.run("mt.refund('a')\nwhile True: pass").id
+    with pytest.raises(RequestTimeout):
+        client.approve(timeout=0)
+    wait_until(lambda: client.poll(id).status == "running")
+    assert client.interrupt(id) and client.poll(id, wait=None).stopped_by == "interrupt"
+
+
 def test_an_approved_call_whose_host_died_is_reported(shell):
     daemon = shell.serve("--toolbox", "mytools:mt", "--pause", "mt", "--lease", "2")
     client = daemon.client()

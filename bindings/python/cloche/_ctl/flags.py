@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from cloche import Limits
 
-_TRUTH = {"1": True, "true": True, "yes": True, "0": False, "false": False, "no": False}
+TRUTH = {"1": True, "true": True, "yes": True, "0": False, "false": False, "no": False}
 
 
 def _checked(read: Callable[[str], Any], what: str, fits: Callable[[Any], bool]) -> Any:
@@ -35,7 +35,7 @@ def _size(text: str) -> int | None:
 
 _SECONDS = _checked(float, "seconds above 0", lambda value: 0 < value < 1e9)
 _COUNT = _checked(int, "a number above 0", lambda value: value > 0)
-_SWITCH = _checked(lambda text: _TRUTH.get(text.lower()), "1 or 0", lambda value: value is not None)
+_SWITCH = _checked(lambda text: TRUTH.get(text.lower()), "1 or 0", lambda value: value is not None)
 _TEXT = _checked(str, "a value", bool)
 _SIZE_LIMIT = _limit(_size, "a size such as 64MB")
 

@@ -37,7 +37,9 @@ def _as_paused(
     """A paused cell goes on under the flags that it began with. No gate is ever dropped."""
     key = options.secret("key")
     try:
-        flags = Journal(store, key).read(f"flags:{options.session}")
+        journal = Journal(store, key)
+        cell = journal.read(f"cell:{options.cell}") if options.cell else None
+        flags = journal.read(f"flags:{cell['session'] if cell else options.session}")
     except Refusal as refusal:
         raise daemon_error(refusal.code, str(refusal)) from None
     if flags is None:

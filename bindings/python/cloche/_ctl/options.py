@@ -1,11 +1,12 @@
 """Reads the command line, and the variables that stand in for flags."""
 
 import argparse
+import json
 import os
-from typing import Any
+from typing import Any, NoReturn
 
 from cloche import Limits
-from cloche._ctl.flags import COMMANDS
+from cloche._ctl.flags import COMMANDS, TRUTH
 
 
 class Options(argparse.Namespace):
@@ -58,6 +59,15 @@ class Options(argparse.Namespace):
         return None if token is None else token.decode("latin-1")
 
 
+class _Parser(argparse.ArgumentParser):
+    wants_json = False
+
+    def error(self, message: str) -> NoReturn:
+        if self.wants_json:
+            print(json.dumps({"error": {"code": "usage", "message": message}}))
+        super().error(message)
+
+
 def _overview() -> argparse.ArgumentParser:
     listing = "\n".join(f"  {name:<11}{command.help}" for name, command in COMMANDS.items())
     parser = argparse.ArgumentParser(
@@ -71,11 +81,11 @@ def _overview() -> argparse.ArgumentParser:
     return parser
 
 
-def _parser(name: str) -> argparse.ArgumentParser:
+def _parser(name: str) -> _Parser:
     command = COMMANDS[name]
     forms = {None: "{}", "?": "[{}]", "*": "[{}...]"}
     operands = [forms[count].format(operand.upper()) for operand, count, _ in command.operands]
-    parser = argparse.ArgumentParser(
+    parser = _Parser(
         prog=f"clochectl {name}",
         usage=" ".join(["%(prog)s [flags]", *operands]),
         description=f"{command.help.capitalize()}.",
@@ -102,8 +112,12 @@ def parse(arguments: list[str]) -> Options:
     if not arguments or arguments[0] not in COMMANDS:
         if not arguments:
             _overview().exit(2, _overview().format_help())
+        if arguments[0].startswith("-") and arguments[0] not in ("-h", "--help"):
+            _overview().error(f"the command comes first, before flags such as {arguments[0]}")
         _overview().parse_args(arguments[:1])
     parser, rest = _parser(arguments[0]), arguments[1:]
+    parser.wants_json = "--json" in rest or TRUTH.get(os.getenv("CLOCHE_JSON", "").lower(), False)
+    parser.wants_json &= any(flag.name == "json" for flag in COMMANDS[arguments[0]].flags)
     # Before Python 3.12, the first form drops what follows "--".
     parsed = parser.parse_args(rest) if "--" in rest else parser.parse_intermixed_args(rest)
     given = {key: value for key, value in vars(parsed).items() if value is not None}

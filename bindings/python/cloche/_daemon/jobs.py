@@ -43,15 +43,15 @@ class Jobs:
         self._sessions = sessions
         self._pauses = pauses
 
-    async def drop_pause(self, session: str) -> bool:
-        """Gives whether the session was paused."""
-        pending = await self._sessions.apending(session)
-        if pending:
-            author = await asyncio.to_thread(self._pauses.author, session)
-            await self._sessions.aabandon(session)
-            calls = [call.id for call in pending]
-            await asyncio.to_thread(self._pauses.end, session, calls, None, author)
-        return bool(pending)
+    async def drop_pause(self, session: str, call: str | None) -> bool:
+        """Gives whether the session was paused, and on `call` if that is given."""
+        calls = [each.id for each in await self._sessions.apending(session)]
+        if not calls or call not in (None, *calls):
+            return False
+        author = await asyncio.to_thread(self._pauses.author, session)
+        await self._sessions.aabandon(session)
+        await asyncio.to_thread(self._pauses.end, session, calls, None, author)
+        return True
 
     async def carry_out(self, cell: LiveCell, job: Run | Resume, turn: asyncio.Lock) -> Json:
         """The `report` or the `refusal` for the cell's record. It needs a task of its own."""

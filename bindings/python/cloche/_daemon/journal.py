@@ -1,14 +1,6 @@
 """What is kept in the store beside the sessions, so that a restart or another daemon finds it.
 
-A record is a line with the format and an HMAC-SHA256 of its name and the rest, and then JSON.
-Without a key, the HMAC is only a checksum.
-
-| Name | |
-|---|---|
-| `cell:ID` | A cell's `session` and report. It is made first, which gives each id one run |
-| `stop:ID` | A request to stop a cell that another process has |
-| `after:HASH` | The `cell` that went on from a pause in a `session` |
-| `flags:SESSION` | The flags under which a session has paused |
+docs/daemon.md has the records and their format. Without a key, the HMAC is only a checksum.
 """
 
 import contextlib

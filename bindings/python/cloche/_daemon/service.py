@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 import dataclasses
+import functools
 import hashlib
 import json
 from collections.abc import Awaitable, Callable, Iterator
@@ -216,8 +217,18 @@ class Service:
         return await self._runner.report(request.id, request.wait, request.since)
 
     async def _interrupt_cell(self, request: _Request) -> Json:
+        """Like `_poll`, it follows the cell through its pauses."""
         fields(request.body, "the body")
-        return {"interrupted": await self._runner.stop(request.id)}
+        if await self._runner.stop(request.id):
+            return {"interrupted": True}
+        try:
+            report = await self._runner.latest_report(request.id, 0)
+        except Refusal:  # it was refused when its turn came
+            return {"interrupted": False}
+        if report["status"] != "paused":
+            return {"interrupted": await self._runner.stop(report["id"])}
+        session, call = report["session"], report["pending"][0]["id"]
+        return {"interrupted": await self._drop_pause(session, call)}
 
     async def _interrupt(self, request: _Request) -> Json:
         fields(request.body, "the body")
@@ -226,10 +237,12 @@ class Service:
             return {"interrupted": True}
         if cells := self._runner.under_way().get(id):
             return {"interrupted": await self._runner.stop(cells[0])}
-        with _existing(id):
-            return {
-                "interrupted": await self._when_free(id, lambda: self._runner.jobs.drop_pause(id))
-            }
+        return {"interrupted": await self._drop_pause(id)}
+
+    async def _drop_pause(self, session: str, call: str | None = None) -> bool:
+        with _existing(session):
+            drop = functools.partial(self._runner.jobs.drop_pause, session, call)
+            return await self._when_free(session, drop)
 
     async def _when_free(self, session: str, action: Callable[[], Awaitable[_T]]) -> _T:
         """Waits for as long as a process that has died may still hold the session."""
