@@ -1,7 +1,8 @@
 #include "embed/report.h"
 
-#include <fmt/core.h>
+#include <fmt/compile.h>
 
+#include "support/float_text.h"
 #include "support/utf8.h"
 
 namespace cloche {
@@ -34,25 +35,36 @@ Value exit_code_of(Vm& vm, Instance& exception) {
 
 std::string size_text(uint64_t bytes) {
   constexpr uint64_t kMegabyte = 1 << 20;
-  if (bytes == 0 || bytes % kMegabyte != 0) return fmt::format("{} bytes", bytes);
-  return fmt::format("{} MB", bytes / kMegabyte);
+  if (bytes == 0 || bytes % kMegabyte != 0) return fmt::format(FMT_COMPILE("{} bytes"), bytes);
+  return fmt::format(FMT_COMPILE("{} MB"), bytes / kMegabyte);
+}
+
+std::string seconds_text(double seconds) {
+  Meter meter;
+  Text text(meter);
+  (void)float_text::append(text, seconds, {});  // short enough to need no allocation
+  return std::string(text.view()) + " s";
 }
 
 std::string stop_message(Stop stop, const api::Limits& limits) {
   switch (stop) {
     case Stop::Time:
-      return fmt::format("the time limit of {} s was reached", std::min(limits.time, limits.wall));
+      return fmt::format(FMT_COMPILE("the time limit of {} was reached"),
+                         seconds_text(std::min(limits.time, limits.wall)));
     case Stop::Wall:
-      return fmt::format("the wall limit of {} s was reached while waiting", limits.wall);
+      return fmt::format(FMT_COMPILE("the wall limit of {} was reached while waiting"),
+                         seconds_text(limits.wall));
     case Stop::Memory:
       if (limits.memory == api::Limits::kUnlimited) return "memory ran out";
-      return fmt::format("the memory limit of {} was reached", size_text(limits.memory));
+      return fmt::format(FMT_COMPILE("the memory limit of {} was reached"),
+                         size_text(limits.memory));
     case Stop::Output:
-      return fmt::format("the output limit of {} was reached", size_text(limits.output));
+      return fmt::format(FMT_COMPILE("the output limit of {} was reached"),
+                         size_text(limits.output));
     case Stop::Steps:
-      return fmt::format("the limit of {} steps was reached", limits.steps);
+      return fmt::format(FMT_COMPILE("the limit of {} steps was reached"), limits.steps);
     case Stop::ToolCalls:
-      return fmt::format("the limit of {} tool calls was reached", limits.tool_calls);
+      return fmt::format(FMT_COMPILE("the limit of {} tool calls was reached"), limits.tool_calls);
     default:
       return "the host interrupted the script";
   }
@@ -119,11 +131,11 @@ void Report::describe_briefly(Vm& vm, Instance& exception) {
   if (innermost != nullptr) {
     const Code& code = *innermost->code;
     point_at(code, innermost->line);
-    traceback_ =
-        fmt::format("  File \"{}\", line {}, in {}\n    {}\n", clipped(code.filename->view()),
-                    error_.line, clipped(code.name->view()), source_line_);
+    traceback_ = fmt::format(FMT_COMPILE("  File \"{}\", line {}, in {}\n    {}\n"),
+                             clipped(code.filename->view()), error_.line,
+                             clipped(code.name->view()), source_line_);
   }
-  error_.traceback = traceback_ += fmt::format("{}: {}\n", type_, message_);
+  error_.traceback = traceback_ += fmt::format(FMT_COMPILE("{}: {}\n"), type_, message_);
 }
 
 void Report::describe_value(Value value) {
@@ -135,9 +147,9 @@ void Report::describe_value(Value value) {
 }
 
 void Report::describe_unawaited(const Str& tool, uint32_t line) {
-  error_.hint = message_ =
-      fmt::format("{}() at line {} is async and has not run: did you forget to await it?",
-                  clipped(tool.view()), line);
+  error_.hint = message_ = fmt::format(
+      FMT_COMPILE("{}() at line {} is async and has not run: did you forget to await it?"),
+      clipped(tool.view()), line);
 }
 
 void Report::describe_stop(Stop stop, const api::Limits& limits, const FrameView& frame) {
@@ -152,12 +164,13 @@ void Report::describe_refusal(std::span<const api::Problem> problems, const Code
   error_.message = message_ = first.message;
   point_at(cell, first.line);
   error_.traceback = traceback_ =
-      fmt::format("  File \"{}\", line {}\n    {}\n{}: {}\n", clipped(cell.filename->view()),
-                  first.line, source_line_, type_, message_);
+      fmt::format(FMT_COMPILE("  File \"{}\", line {}\n    {}\n{}: {}\n"),
+                  clipped(cell.filename->view()), first.line, source_line_, type_, message_);
   auto on_own_line = [](const std::string& text) { return text.empty() ? text : text + '\n'; };
   hint_ = on_own_line(first.hint);
   for (const api::Problem& other : problems.subspan(1)) {
-    hint_ += fmt::format("Also at line {}, {}: {}\n", other.line, other.type, other.message);
+    hint_ += fmt::format(FMT_COMPILE("Also at line {}, {}: {}\n"), other.line, other.type,
+                         other.message);
     if (hint_.find(other.hint) == hint_.npos) hint_ += on_own_line(other.hint);
   }
   error_.hint = hint_ += "No part of the cell ran.";

@@ -1,9 +1,9 @@
 #include "regex/automaton.h"
 
-#include <fmt/format.h>
 #include <re2/re2.h>
 
 #include <algorithm>
+#include <charconv>
 #include <new>
 
 #include "support/utf8.h"
@@ -127,8 +127,8 @@ class Translator {
     bool outer = std::exchange(in_loop_, in_loop_ || loops);
     TRY(write_children("(?:", node));
     in_loop_ = outer;
-    TRY(write_formatted("{{{},", node.min));
-    if (node.max != kUnbounded) TRY(write_formatted("{}", node.max));
+    TRY(write_number("{", node.min, 10, ","));
+    if (node.max != kUnbounded) TRY(write_number("", node.max, 10, ""));
     total_count_ += node.max == kUnbounded ? node.min : node.max;
     return out_.add(node.greed == Greed::Lazy ? "}?" : "}");
   }
@@ -156,11 +156,13 @@ class Translator {
   }
 
   Status write_nothing() { return out_.add("[^\\s\\S]"); }
-  Status write_point(char32_t point) { return write_formatted("\\x{{{:x}}}", point); }
+  Status write_point(char32_t point) { return write_number("\\x{", point, 16, "}"); }
 
-  Status write_formatted(fmt::format_string<uint32_t> format, uint32_t number) {
-    char text[16];
-    return out_.append({text, fmt::format_to(text, format, uint32_t{number})});
+  Status write_number(std::string_view before, uint32_t number, int base, std::string_view after) {
+    char digits[10];
+    TRY(out_.add(before));
+    TRY(out_.add({digits, std::to_chars(digits, std::end(digits), number, base).ptr}));
+    return out_.add(after);
   }
 
   Text& out_;

@@ -17,7 +17,10 @@ target_link_libraries(cloche_wasm PRIVATE cloche::c cloche_support cloche_re2)
 target_link_options(cloche_wasm PRIVATE -sEXPORTED_FUNCTIONS=_malloc,_free
   -sALLOW_MEMORY_GROWTH -sMAXIMUM_MEMORY=4GB -sINITIAL_HEAP=4MB -sSTACK_SIZE=1MB
   # With the stack below the data, overflowing it traps.
-  LINKER:--stack-first)
+  LINKER:--stack-first
+  # In order of name, functions lie beside their likes, and compress better. Asking for the map
+  # keeps the names until then.
+  --emit-symbol-map -sBINARYEN_EXTRA_PASSES=reorder-functions-by-name)
 
 # Leaves out the parts of the libraries that the engine does not use and the linker cannot drop.
 target_precompile_headers(cloche_re2 PRIVATE ${CMAKE_CURRENT_SOURCE_DIR}/quiet_logging.h)
