@@ -87,8 +87,9 @@ struct ToolSpec {
 };
 
 struct LoadOptions {
-  // Its limits bound the loading, and then the cell under way, whose usage so far counts. A clock
-  // or entropy that the saved session had pinned goes on from where it was.
+  // Its limits bound the cell under way, whose usage so far counts. They also bound the loading,
+  // which gets 5 more seconds, and one for each MB. A clock or entropy that the saved session had
+  // pinned goes on from where it was.
   SessionOptions session = {};
   // As if added in this order, which gives Call::tool. They are matched to the saved tools by name.
   // A new one joins the namespace, and calling a saved one that is not here raises an error. While

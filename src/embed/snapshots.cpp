@@ -3,6 +3,7 @@
 #include <set>
 
 #include "builtins/modules/host/survey.h"
+#include "cloche/internal/loading.h"
 #include "cloche/internal/sealing.h"
 #include "embed/sandbox.h"
 #include "snapshot/envelope.h"
@@ -286,7 +287,8 @@ SnapshotError Sandbox::explain(snapshot::Reader& reader) {
 
 std::optional<SnapshotError> Sandbox::load_graph(std::string_view graph,
                                                  const api::LoadOptions& options) {
-  limits_ = options.loading_limits.value_or(options_.limits);
+  limits_ =
+      options.loading_limits.value_or(internal::limits_for_loading(options_.limits, graph.size()));
   // A heap that had reached twice the limit must fit, with the library's code for its frames.
   uint64_t margin = limits_.memory / 8 + (64 << 10);
   machine_.begin(Meter::kUnlimited, std::max(limits_.memory, limits_.memory + margin));

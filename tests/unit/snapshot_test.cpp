@@ -253,7 +253,8 @@ TEST_CASE_FIXTURE(Fixture, "loading is bounded by memory, time and interrupts") 
   std::string bytes = session.dump().bytes;
   CHECK(is_refused(bytes, Kind::Limit, "memory limit of 1 MB",
                    {.session = {.limits = {.memory = 1 << 20}}}));
-  CHECK(is_refused(bytes, Kind::Limit, "time limit", {.session = {.limits = {.time = 0}}}));
+  CHECK(is_refused(bytes, Kind::Limit, "time limit", {.loading_limits = Limits{.time = 0}}));
+  CHECK(Session::load(host, bytes, {.session = {.limits = {.time = 0}}}).session);
   host.wish = Host::Poll::Interrupt;
   CHECK(is_refused(bytes, Kind::Limit, "interrupted"));
 }

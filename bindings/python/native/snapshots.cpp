@@ -1,4 +1,5 @@
 // A Sandbox's dump, load and copy.
+#include "cloche/internal/loading.h"
 #include "sandbox.h"
 
 namespace cloche::python {
@@ -39,7 +40,7 @@ nb::bytes Sandbox<Session>::load(nb::handle bytes, nb::handle key) {
   if (restored.error) throw SnapshotError(*restored.error);
   if (!add_errors()) throw SnapshotError{SnapshotError::Kind::Limit, kNoRoom};
   copy_timer_.begin_cell(options_.limits);
-  take_up_cell(limits_for_loading(options_.limits, std::string_view(blob).size()));
+  take_up_cell(internal::limits_for_loading(options_.limits, std::string_view(blob).size()));
   return nb::bytes(restored.annex.data(), restored.annex.size());
 }
 
@@ -52,7 +53,7 @@ void Sandbox<Session>::copy(Sandbox& other) {
   }
   Limits limits{.time = other.copy_timer_.limit(), .wall = Limits::kForever};
   copy_timer_.begin_cell(limits);
-  take_up_cell(limits_for_loading(limits, 0));
+  take_up_cell(internal::limits_for_loading(limits, 0));
 }
 
 template <class Session>

@@ -10,13 +10,6 @@ namespace cloche::python {
 
 constexpr const char* kNotCopied = "a key in it cannot be hashed in the sandbox";
 
-// A session may hold the work of many cells, so one cell's `time` may be too short to load it.
-inline Limits limits_for_loading(Limits limits, size_t bytes) {
-  limits.time = std::min(limits.time, limits.wall) + 5 + static_cast<double>(bytes >> 20);
-  limits.wall = Limits::kForever;
-  return limits;
-}
-
 struct Restored {
   std::string annex;
   std::optional<SnapshotError> error;
@@ -67,10 +60,7 @@ class LocalSession : public Session {
 
   // These two put another session in this one's place, or else change nothing.
   Restored restore(Host& host, std::string_view bytes, LoadOptions options) {
-    if (!options.loading_limits) {
-      options.loading_limits = limits_for_loading(options.session.limits, bytes.size());
-    }
-    Loaded loaded = load(host, bytes, options);
+    Loaded loaded = load(host, bytes, std::move(options));
     if (loaded.session) Session::operator=(std::move(*loaded.session));
     return {std::move(loaded.annex), std::move(loaded.error)};
   }
