@@ -10,6 +10,8 @@ def attempt(function, *args, **keywords):
     # Where a spec has several faults, the two may report different ones.
     try:
         outcome = function(*args, **keywords)
+    except MemoryError:
+        raise
     except Exception:
         outcome = None
     print(ascii((function.__name__, args, outcome)))

@@ -72,7 +72,7 @@ def log(value):
 
 
 def report(error):
-    if type(error) is SystemError:
+    if type(error) in (SystemError, MemoryError):
         raise error
     words = str(error)
     if isinstance(error, TypeError):
@@ -182,3 +182,5 @@ i, j, k, x, y, s, t = 3, -7, 2**61, 2.5, -0.1, "Hello, wörld", "a b,c"
 xs, ys, zs, words = [3, 1, 2], [*range(9)], [1, "a", (2.5, None)], ["pear", "Fig", "é"]
 d, p, q, ba, dq = {1: 2, 3: 4}, {1, 8, 16}, {8, 3}, bytearray(b"ab c"), deque([1, 2], 5)
 a, o = None, B()
+# For a generic class, since an unbound `A` among its bases would raise another kind of NameError.
+FirstA = A

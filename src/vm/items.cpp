@@ -72,6 +72,8 @@ Outcome set_item(Vm& vm, Value object, Value key, Value value) {
   const Type& type = vm.type_of(object);
   Value method = special(vm, type, Slot::SetItem);
   if (!method.is_empty()) return call_special(vm, method, object, {key, value});
+  // In CPython, a class that has one of the two methods is asked for the other.
+  if (!type.slot(vm, Slot::DelItem).is_empty()) return vm.raise(Exc::AttributeError, "__setitem__");
   return vm.raise(Exc::TypeError, "'{}' object does not support item assignment", type);
 }
 
@@ -79,6 +81,7 @@ Outcome delete_item(Vm& vm, Value object, Value key) {
   const Type& type = vm.type_of(object);
   Value method = special(vm, type, Slot::DelItem);
   if (!method.is_empty()) return call_special(vm, method, object, {key});
+  if (!type.slot(vm, Slot::SetItem).is_empty()) return vm.raise(Exc::AttributeError, "__delitem__");
   bool is_sequence = key.is_small_int() && !type.slot(vm, Slot::Len).is_empty();
   return vm.raise(Exc::TypeError, "'{}' object {} support item deletion", type,
                   is_sequence ? "doesn't" : "does not");

@@ -268,7 +268,7 @@ def mode(data: list) -> object:
     """The most common value, or the first of several."""
     modes = multimode(data)
     if not modes:
-        raise StatisticsError("no mode for empty data")
+        raise StatisticsError("no mode for empty data") from None
     return modes[0]
 
 

@@ -23,6 +23,13 @@ def operand(value: object) -> object:
     return plain if is_set(plain) else value
 
 
+def keys_in(other: Iterable) -> Iterable:
+    """Refuses a set among the items, which `in` and `discard` would take for a frozenset."""
+    if is_set(other):
+        return other
+    return ({key} if type(key) is set else key for key in other)
+
+
 def like(model: set | frozenset, result: set) -> set | frozenset:
     return result if type(unwrap(model)) is set else freeze_set(result)
 
@@ -45,7 +52,7 @@ def remove_all(self: set, other: Iterable) -> set:
     if target is other:
         target.clear()
     else:
-        for key in other:
+        for key in keys_in(other):
             target.discard(key)
         tidy_set(target)
     return self
@@ -116,7 +123,7 @@ def intersect(self: set, other: Iterable) -> set:
     if is_set(walked) and len(walked) > len(probed):
         probed, walked = walked, probed
     common = set()
-    for key in walked:
+    for key in keys_in(walked):
         if key in probed:
             common.add(key)
             if len(common) >= len(probed):
@@ -164,7 +171,7 @@ def none_in(keys: Iterable, container: Container) -> bool:
 
 
 def is_superset(self: set, other: Iterable) -> bool:
-    return all_in(operand(other), unwrap(self))
+    return all_in(keys_in(operand(other)), unwrap(self))
 
 
 def is_subset(self: set, other: Iterable) -> bool:
@@ -175,7 +182,7 @@ def is_disjoint(self: set, other: Iterable) -> bool:
     probed, walked = unwrap(self), operand(other)
     if is_set(walked) and len(walked) > len(probed):
         probed, walked = walked, probed
-    return none_in(walked, probed)
+    return none_in(keys_in(walked), probed)
 
 
 def compare(left: set, right: set, op: int) -> bool:

@@ -16,3 +16,11 @@ for attempt in (
         print(attempt())
     except Exception as error:
         print(type(error).__name__, error)
+
+# `in` takes a set for a frozenset, but the items of an operand must be hashable.
+for name in "intersection", "difference", "issuperset", "issubset", "isdisjoint":
+    for items in [{1}], iter([{1}]), (each for each in [{1}]):
+        try:
+            print(name, getattr({frozenset({1}), 2}, name)(items))
+        except TypeError:
+            print(name, "refuses a set")
