@@ -6,7 +6,7 @@ def check(data):
         source = data.decode()
         if source.lstrip().startswith("\ufeff"):
             return
-        if len(data) % 8 == 0:
+        if len(data) % 8 == 0 and not source.lstrip().startswith(("#", "\\")):
             compile(source.strip(), "source", "eval")
         else:
             compile(source, "source", "exec")

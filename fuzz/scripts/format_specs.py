@@ -31,6 +31,6 @@ def check(data):
         attempt(text.format, *ARGUMENTS, **NAMED)
     for value in VALUES:
         attempt(format, value, text)
-    # These differ on purpose: an explicit "0=" fill, a NUL and a precision past MAX_PREC.
-    if not re.search(r"^0=|\0|\d{19}", text):
+    # docs/differences.md lists these.
+    if not re.search(r"^0=|\0|\d{19}|[,_]n|N", text):
         attempt(format, Decimal("-1234.50"), text)
