@@ -33,9 +33,7 @@ void Generator::pattern(Node& node, uint32_t subject, Matching matching) {
       Node& value = *node.as<Wrapper>().value;
       emit(Op::LoadLocal, subject);
       expression(value);
-      bool is_singleton =
-          value.is(Kind::Literal) && value.as<Literal>().type <= Literal::Type::False;
-      emit(is_singleton ? Op::Is : Op::Equal);
+      emit(is_singleton(value) ? Op::Is : Op::Equal);
       return jump_on_top(false, matching.mismatch);
     }
     case Kind::OrPattern:

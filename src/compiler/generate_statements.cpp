@@ -98,11 +98,16 @@ void Generator::store(Node& target) {
   if (target.is(Kind::Name)) return store_name(target.as<Name>());
   if (target.is(Kind::Starred)) return store(*target.as<Wrapper>().value);
   if (!target.is_link()) return unpack(target.as<Sequence>());
-  expression(*target.as<Link>().left);
+  change_part(target.as<Link>(), Op::StoreItem, Op::StoreAttr);
+}
+
+// Stores or deletes an item or an attribute.
+void Generator::change_part(Link& target, Op for_item, Op for_attribute) {
+  expression(*target.left);
   if (target.is(Kind::Subscript)) expression(*target.as<Subscript>().index);
   locate(target);
-  if (target.is(Kind::Subscript)) return emit(Op::StoreItem);
-  code_.emit_site(Op::StoreAttr, target.as<Attribute>().name);
+  if (target.is(Kind::Subscript)) return emit(for_item);
+  code_.emit_site(for_attribute, target.as<Attribute>().name);
 }
 
 void Generator::unpack(Sequence& targets) {
@@ -129,11 +134,7 @@ void Generator::remove(Node& target) {
     for (Node& item : target.as<Sequence>().items) remove(item);
     return;
   }
-  expression(*target.as<Link>().left);
-  if (target.is(Kind::Subscript)) expression(*target.as<Subscript>().index);
-  locate(target);
-  if (target.is(Kind::Subscript)) return emit(Op::DeleteItem);
-  code_.emit_site(Op::DeleteAttr, target.as<Attribute>().name);
+  change_part(target.as<Link>(), Op::DeleteItem, Op::DeleteAttr);
 }
 
 void Generator::augmented_assign(AugmentedAssign& node) {
@@ -161,12 +162,7 @@ void Generator::augmented_assign(AugmentedAssign& node) {
 void Generator::annotated_assign(AnnotatedAssign& node) {
   if (node.annotation->is_recorded) {
     load(Intrinsic::RecordAnnotation);
-    if (code_.scope().type == Scope::Type::Class || generation_.options.takes_namespace) {
-      emit(Op::LoadLocal, 0);
-    } else {
-      load(Intrinsic::Globals);
-      emit(Op::Call, 0);
-    }
+    load_namespace();
     load_string(node.annotation->name);
     load_string(intern(node.annotation->text));
     emit(Op::Call, 3);
@@ -234,12 +230,7 @@ void Generator::import_from(ImportFrom& node) {
     apply(Intrinsic::PublicNames);
     load(Intrinsic::CopyNames);
     emit(Op::Swap, 2);
-    if (generation_.options.takes_namespace) {
-      emit(Op::LoadLocal, 0);
-    } else {
-      load(Intrinsic::Globals);
-      emit(Op::Call, 0);
-    }
+    load_namespace();
     emit(Op::Call, 2);
   }
   for (Alias& alias : node.aliases) {

@@ -97,6 +97,14 @@ void Generator::store_name(Name& name) {
   store_in_namespace(name.id);
 }
 
+// The mapping that holds the names of a class body or the top level.
+void Generator::load_namespace() {
+  if (code_.scope().type == Scope::Type::Class || generation_.options.takes_namespace)
+    return emit(Op::LoadLocal, 0);
+  load(Intrinsic::Globals);
+  emit(Op::Call, 0);
+}
+
 void Generator::store_in_namespace(StringId name) {
   emit(Op::LoadLocal, 0);
   load_string(name);

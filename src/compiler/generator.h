@@ -82,6 +82,7 @@ class Generator {
   void delete_name(Name& name);
   void unbind_name(Name* name);
   void access(Symbol& variable, Op local, Op cell);
+  void load_namespace();
   void store_in_namespace(StringId name);
   void open_inlined(Scope& scope);
   void close_inlined(Scope& scope);
@@ -128,6 +129,7 @@ class Generator {
   void assign(Assign& node);
   bool assign_in_parallel(Node& target, Node& value);
   void store(Node& target);
+  void change_part(Link& target, Op for_item, Op for_attribute);
   void unpack(Sequence& targets);
   void remove(Node& target);
   void augmented_assign(AugmentedAssign& node);

@@ -9,6 +9,7 @@
 #include "snapshot/envelope.h"
 #include "snapshot/machine_image.h"
 #include "support/utf8.h"
+#include "vm/internal.h"
 
 namespace cloche {
 
@@ -154,7 +155,7 @@ bool Sandbox::is_sound(const MachineImage& image) const {
   if (stage_ > Stage::Report || last_value_ > api::LastValue::Drop || slept_ < 0 ||
       slept_ >= kForever || image.is_running() != has_code ||
       image.is_waiting() != (wait_ != Wait::Nothing) || !has_sound_calls() ||
-      (exception_ != nullptr && !snapshot::is_exception(exception_))) {
+      (exception_ != nullptr && !is_exception(exception_))) {
     return false;
   }
   switch (stage_) {

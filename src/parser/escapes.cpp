@@ -74,7 +74,7 @@ class Unescaper {
       return fail("malformed \\N character escape");
     std::string_view name = text_.substr(at_ + 1, end - at_ - 1);
     at_ = end + 1;
-    TRY(source_.meter().charge(Meter::kStepsPerPoll / 8));
+    TRY(source_.meter().charge(unicode::kStepsPerLookup));
     char32_t point = unicode::lookup(name);
     return point == unicode::kNoCharacter ? fail("unknown Unicode character name") : add(point);
   }

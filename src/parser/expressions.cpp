@@ -278,8 +278,7 @@ Result<Node*> Parser::positional_argument(Arguments& out) {
   Location first = here();
   Node* node = TRY(at(Tok::Star) ? starred(&Parser::expression) : named_expression());
   if (at(Tok::Assign)) {
-    if (node->is(Kind::Literal) && node->as<Literal>().type <= Literal::Type::False)
-      return fail(*node, {"cannot assign to ", describe(*node)});
+    if (is_singleton(*node)) return fail(*node, {"cannot assign to ", describe(*node)});
     return fail(*node, {"expression cannot contain assignment, perhaps you meant \"==\"?"});
   }
   if (at_for()) {

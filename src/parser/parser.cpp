@@ -171,12 +171,11 @@ Status Parser::check_target(Node& target, TargetUse use) {
       break;
   }
   // An operand that could as well have been compared gets a hint.
-  bool is_keyword = target.is(Kind::Literal) && target.as<Literal>().type <= Literal::Type::False;
   bool is_loose = target.is(Kind::Compare) || target.is(Kind::And) || target.is(Kind::Or) ||
                   target.is(Kind::Conditional) || target.is(Kind::Lambda) ||
                   (target.is(Kind::Unary) && target.as<Unary>().op == Tok::Not);
-  bool hints = use == TargetUse::Assign && !is_keyword && !target.is(Kind::GeneratorExpression) &&
-               (!is_loose || target.is_parenthesized);
+  bool hints = use == TargetUse::Assign && !is_singleton(target) &&
+               !target.is(Kind::GeneratorExpression) && (!is_loose || target.is_parenthesized);
   return fail(target,
               {verb, describe(target), hints ? " here. Maybe you meant '==' instead of '='?" : ""});
 }

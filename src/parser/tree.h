@@ -112,6 +112,11 @@ inline bool is_literal(Node& node, Literal::Type type) {
   return node.is(Kind::Literal) && node.as<Literal>().type == type;
 }
 
+// None, True or False.
+inline bool is_singleton(Node& node) {
+  return node.is(Kind::Literal) && node.as<Literal>().type <= Literal::Type::False;
+}
+
 struct Name : Node {
   StringId id;
   Symbol* symbol;

@@ -4,6 +4,7 @@
 
 #include "lexer/lexer.h"
 #include "parser/parser.h"
+#include "vm/internal.h"
 
 namespace cloche::snapshot {
 namespace {
@@ -36,8 +37,6 @@ bool are_types(const Tuple& tuple) {
 }
 
 }  // namespace
-
-bool is_exception(Value value) { return value.is<Instance>() && exception_state(value) != nullptr; }
 
 Status Checker::check_objects() {
   for (const Shell& shell : reader_.to_check()) {

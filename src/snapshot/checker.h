@@ -8,8 +8,6 @@
 
 namespace cloche::snapshot {
 
-bool is_exception(Value value);
-
 // Its failures are the Reader's.
 class Checker {
  public:

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "vm/internal.h"
+
 namespace cloche::snapshot {
 namespace {
 

@@ -88,7 +88,7 @@ Outcome Machine::take_request(Outcome::State state, Value*& base, Delivery& deli
     if (request_.how == Resumption::Send) {
       return resume_generator(generator, base, value, Resumer::Send, delivery);
     }
-    if (exception_state(value) == nullptr || !value.is<Instance>()) {
+    if (!is_exception(value)) {
       return raise(Exc::TypeError, "exceptions must derive from BaseException");
     }
     return throw_into(generator, base, *value.as<Instance>(), delivery);

@@ -21,6 +21,13 @@ Result<Builtin*> make_builtin(Vm& vm, const Member& member);
 // By Intrinsic.
 extern const LibraryName kIntrinsics[];
 
+// --- Exceptions ---
+
+// Whether `value` can be raised as it is.
+inline bool is_exception(Value value) {
+  return value.is<Instance>() && exception_state(value) != nullptr;
+}
+
 // --- Sequels ---
 
 // What the result of a special method must be.

@@ -405,7 +405,7 @@ Status Machine::execute(Instruction word) {
       return raise_value(n);
     case Op::Reraise:
     case Op::BeginHandling:
-      if (!top[-1].is<Instance>() || exception_state(top[-1]) == nullptr) break;
+      if (!is_exception(top[-1])) break;
       if (op == Op::BeginHandling) {
         std::swap(top[-1], handled_);
         return push(handled_);
@@ -414,8 +414,7 @@ Status Machine::execute(Instruction word) {
       reraising_ = true;
       return Failure{};
     case Op::EndHandling:
-      if (!top[-1].is_none() && (!top[-1].is<Instance>() || exception_state(top[-1]) == nullptr))
-        break;
+      if (!top[-1].is_none() && !is_exception(top[-1])) break;
       handled_ = *--sp_;
       return {};
     case Op::MatchException:

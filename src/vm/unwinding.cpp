@@ -5,11 +5,6 @@
 #include "vm/machine.h"
 
 namespace cloche {
-namespace {
-
-bool is_exception(Value value) { return value.is<Instance>() && exception_state(value) != nullptr; }
-
-}  // namespace
 
 bool Machine::unwind() {
   for (bool is_recorded = std::exchange(reraising_, false);; is_recorded = false) {
