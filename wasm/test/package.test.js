@@ -5,7 +5,7 @@ import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { after, before, test } from "node:test";
-import { fileURLToPath } from "node:url";
+import { fileURLToPath, pathToFileURL } from "node:url";
 import { gzipSync } from "node:zlib";
 
 const source = fileURLToPath(new URL("..", import.meta.url));
@@ -35,6 +35,25 @@ test("a tool-calling script passes the type checker, and runs", () => {
   writeFileSync(join(folder, "main.ts"), SCRIPT);
   inFolder(join(source, "node_modules/.bin/tsc"), "--strict", "--module", "nodenext", "main.ts");
   assert.equal(inFolder(process.execPath, "main.js"), "155\n");
+});
+
+test("the public names are these, each of which must go on working", async () => {
+  const cloche = await import(pathToFileURL(join(folder, "node_modules/cloche/dist/index.js")));
+  const names = (object) => Object.getOwnPropertyNames(object).sort().join(" ");
+  assert.equal(
+    names(cloche),
+    "Approve Deny Opaque Raise Result Return ScriptError Session SnapshotError Typed " +
+      "configure disassemble run stubs tool",
+  );
+  assert.equal(
+    names(cloche.Session.prototype),
+    "abandon check close complete constructor dump fork get interrupt pending resume run set " +
+      "status variables",
+  );
+  assert.equal(
+    names(await cloche.run("")),
+    "calls error line ok pending status stderr stdout stoppedBy text usage value",
+  );
 });
 
 test("the module is 900 kB or less when gzipped", () => {
