@@ -69,6 +69,18 @@ char32_t Cursor::character(std::string_view token) const {
   return alphabet_ == Alphabet::Bytes ? static_cast<uint8_t>(token[at]) : utf8::next(token, at);
 }
 
+size_t Cursor::back_by(Words pieces) const {
+  size_t at = at_;
+  for (std::string_view piece : pieces) {
+    if (alphabet_ == Alphabet::Bytes) {
+      at -= piece.size();
+      continue;
+    }
+    for (size_t count = utf8::length(piece); count > 0; --count) utf8::previous(source_, at);
+  }
+  return at;
+}
+
 Result<std::string_view> Cursor::take_name(std::string_view closer, std::string_view what) {
   size_t start = at_;
   while (!at_end() && peek() != closer) {

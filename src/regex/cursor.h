@@ -33,6 +33,8 @@ class Cursor {
   Cursor(std::string_view source, Alphabet alphabet, Fault& fault);
 
   size_t offset() const { return at_; }
+  // The offset that is as many characters back as `pieces` have.
+  size_t back_by(Words pieces) const;
   bool at_end() const { return at_ == source_.size(); }
   std::string_view since(size_t start) const { return source_.substr(start, at_ - start); }
   // Both give an empty token at the end.

@@ -277,8 +277,8 @@ class Parser {
     std::string_view to = cursor_.take();
     Member high = TRY(class_member(to));
     if (low.category || high.category || high.point < low.point) {
-      size_t at = cursor_.offset() - (from.size() + 1 + to.size());
-      return cursor_.fail(at, {"bad character range ", from, "-", to});
+      return cursor_.fail(cursor_.back_by({from, "-", to}),
+                          {"bad character range ", from, "-", to});
     }
     return builder.add(Range{low.point, high.point});
   }
@@ -320,6 +320,9 @@ class Parser {
     TRY(arena_.meter().charge(unicode::kStepsPerLookup));
     char32_t point = unicode::lookup(name);
     if (point != unicode::kNoCharacter) return Member{point};
+    if (utf8::valid_prefix(name, utf8::Surrogates::Refused) != name.size()) {
+      return cursor_.fail(cursor_.back_by({"\\N"}), {"bad escape \\N"});
+    }
     return cursor_.fail_naming(start, "undefined character name ", name);
   }
 

@@ -217,6 +217,7 @@ Status deque_insert(Vm& vm, Deque& self, int64_t index, Value item) {
 
 Status deque_rotate(Vm& vm, Deque& self, int64_t count) {
   if (self.size < 2) return {};
+  ++self.version;
   int64_t size = self.size;
   int64_t rightward = (count % size + size) % size;
   bool goes_right = rightward <= size / 2;

@@ -25,3 +25,10 @@ for attempt in (
         print(attempt())
     except Exception as error:
         print(type(error).__name__, error)
+
+ring = deque([1, 2])
+try:
+    for _ in ring:
+        ring.rotate(2)
+except RuntimeError as error:
+    print(error)

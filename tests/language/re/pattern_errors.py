@@ -22,6 +22,8 @@ for patterns in (GROUPS, LOOK_BEHINDS, CONDITIONS, FLAGS, REPEATS, CLASSES, ESCA
         show(pattern)
 for pattern in (b"(?u)", rb"\u1234", b"(?P<\xe9>a)", b"[\xff-a]", "a\n(", 1):
     show(pattern)
+for pattern in (r"[é-\x20]", r"[€-\N{SPACE}]", r"é[\xff-é]", "\\N{é\ud800}"):
+    show(pattern)
 show("a", re.LOCALE)
 show(b"a", re.UNICODE)
 show(b"a", re.LOCALE | re.ASCII)
