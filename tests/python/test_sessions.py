@@ -487,6 +487,8 @@ def test_a_wrong_argument_leaves_no_session(store):
     sessions = Sessions(store)
     with pytest.raises(TypeError, match="code must be str"):
         sessions.run("a", None)
+    with pytest.raises(ValueError, match="cannot be the name"):
+        sessions.run("a", "1", {"a b": 1})
     with pytest.raises(TypeError, match="on_start must be a plain function"):
         asyncio.run(sessions.arun("a", "1", on_start=asyncio.Event().wait))
     assert sessions.list() == []

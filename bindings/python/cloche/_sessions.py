@@ -14,7 +14,7 @@ from typing import Any, TypeVar
 from cloche._claim import Claim, Claims
 from cloche._limits import Limits
 from cloche._live import LiveSessions
-from cloche._options import Code, OnPrint, source_of
+from cloche._options import Code, OnPrint, source_of, variables_of
 from cloche._records import Call, Decision
 from cloche._result import Result
 from cloche._session import Session
@@ -39,6 +39,13 @@ def check_id(id: str) -> None:
         raise ValueError(
             f"a session's id must be 1 to {_LONGEST_ID} printable characters, not {id[:300]!r}"
         )
+
+
+def _check_cell(code: Code, inputs: Mapping[str, Any] | None) -> None:
+    """A mistake must raise before it has made a new session."""
+    source_of(code)
+    if inputs is not None:
+        variables_of(inputs)
 
 
 def _check_callbacks(**callbacks: object) -> None:
@@ -123,7 +130,7 @@ class Sessions:
         `fork`, it runs on a copy that is kept only if it ends "ok". If a host died in this session
         after starting calls, nothing runs, and the result reports them in `unknown_calls`.
         """
-        source_of(code)  # a mistake must leave no new session
+        _check_cell(code, inputs)
         return self._cell(
             id, lambda s: s.run(code, inputs, limits=limits), on_print, on_start, fork=fork
         )
@@ -140,7 +147,7 @@ class Sessions:
         fork: bool = False,
     ) -> Result:
         """Like `run`, but leaves the event loop free, as do all the async forms."""
-        source_of(code)
+        _check_cell(code, inputs)
         return await self._acell(
             id, lambda s: s.arun(code, inputs, limits=limits), on_print, on_start, fork=fork
         )
