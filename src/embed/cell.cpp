@@ -269,6 +269,7 @@ void Sandbox::finish() {
   machine_.reset();
   value_ = Value::none();
   forms_ = nullptr;
+  put_back(machine_);
   end(Progress::Finished);
 }
 

@@ -297,6 +297,19 @@ def test_ends_run_ends_nothing_when_the_tool_fails():
     assert (session.run(code).value, session.get("tries")) == (7, 2)
 
 
+@pytest.mark.parametrize("option", ["ends_run", "pause"])
+def test_a_cell_that_is_ended_at_a_call_leaves_no_library_block_open(option):
+    session = cloche.Session([cloche.tool(echo, **{option: True})])
+    session.run(
+        "import asyncio, contextlib, decimal, io\n"
+        "async with (lock := asyncio.Lock()):\n"
+        "    with contextlib.redirect_stdout(io.StringIO()), decimal.localcontext(prec=3):\n"
+        "        echo(1)"
+    )
+    session.abandon()
+    assert session.run("print(lock.locked(), decimal.getcontext().prec)").stdout == "False 28\n"
+
+
 def test_on_call_sees_each_call_before_it_runs(run):
     events = []
     tools = {"note": lambda text: events.append(text)}

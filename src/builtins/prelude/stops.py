@@ -21,6 +21,6 @@ def restore(saved: tuple) -> None:
     """Does now what a stop would."""
     owner, values = saved
     for name, value in values.items():
-        if getattr(owner, name) is not value:
+        if not hasattr(owner, name) or getattr(owner, name) is not value:
             setattr(owner, name, value)
     unprotect(saved)
