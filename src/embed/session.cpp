@@ -35,6 +35,13 @@ Builder Session::builder() {
 bool Session::set(std::string_view name, Value value) {
   cloche::Value key = sandbox_->value_of(builder().str(name));
   cloche::Value item = sandbox_->value_of(value);
+  // Variables may fill only half of the memory that is kept for loading a cell, or no `del` could
+  // ever load. It is not none, since a host may give the same inputs to every cell.
+  Meter& meter = sandbox_->machine().meter();
+  if (meter.held() / 2 > meter.memory_limit() - meter.memory_limit() / 128) {
+    (void)meter.stop(cloche::Stop::Memory);
+    return false;
+  }
   Result<Dict*> globals = sandbox_->globals();
   return !key.is_empty() && !item.is_empty() && globals.ok() &&
          globals.take()->set(sandbox_->machine(), key, item).ok();

@@ -138,6 +138,27 @@ TEST_SUITE("stops") {
     }
   }
 
+  TEST_CASE("a cell can free data after inputs have met a full heap") {
+    const api::Limits limits{.memory = 1 << 20};
+    VirtualHost host;
+    api::Session session(host, {.limits = limits});
+    std::string names = "rows";
+    for (int number = 0; number < 500; ++number) names += " = v" + std::to_string(number);
+    REQUIRE(run(session, host, names + " = None", limits) == "ok");
+    for (int stop = 0; stop < 60; ++stop) {
+      REQUIRE(run(session, host, "while True: rows = [rows]", limits) == "memory");
+    }
+    int accepted = 0;
+    for (int number = 0; number < 500; ++number) {
+      session.start("");
+      std::string text(8000 >> (number / 50), 'x');
+      accepted += session.set("v" + std::to_string(number), session.builder().str(text)) ? 1 : 0;
+      session.advance();
+    }
+    CHECK(accepted > 0);
+    CHECK(run(session, host, "del rows", limits) == "ok");
+  }
+
   TEST_CASE("a language test that is stopped at random leaves usable variables") {
     constexpr int kTrials = 4;
     constexpr uint64_t kLatestStop = 1 << 14;
