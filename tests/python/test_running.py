@@ -311,6 +311,13 @@ def test_a_result_and_its_error_are_pickled_without_the_tools():
     assert "do not repeat: send(to='a')" in twin.text
 
 
+def test_a_paused_result_is_pickled_without_its_tools_defaults():
+    send = cloche.tool(lambda to, check=lambda: True: None, name="send", pause=True)
+    result = cloche.Session([send]).run("send('a')")
+    twin = pickle.loads(pickle.dumps(result))
+    assert (twin.status, twin.pending, twin.text) == ("paused", result.pending, result.text)
+
+
 async def never_awaited(*_):
     pass
 

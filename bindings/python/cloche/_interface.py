@@ -50,6 +50,10 @@ class _Arguments(dict[str, Any]):
     def __missing__(self, name: str) -> Any:
         return self._defaults[name]
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        """The defaults belong to the tool, which a pickle leaves behind."""
+        return dict, (dict(self),)
+
 
 def signature_of(function: Callable[..., Any]) -> Signature:
     try:
