@@ -392,6 +392,15 @@ def test_a_group_of_the_hosts_own_class_can_be_caught_by_name_after_a_load(group
     assert session.run("kept.message, str(kept.exceptions[0])").value == ("all", "disk")
 
 
+def test_a_group_whose_first_base_is_another_class_arrives_as_a_group(run, group):
+    class Batch(ValueError, group):
+        pass
+
+    error = Batch("all", [KeyError("k")])
+    code = "try: fail()\nexcept Batch as e: members = repr(e.exceptions)\nmembers"
+    assert run(code, tools=cloche.Tools(raising(error), errors=[Batch])).value == "(KeyError('k'),)"
+
+
 def test_a_group_that_is_too_deep_ends_in_a_plain_exception(group):
     error = ValueError()
     for _ in range(40):

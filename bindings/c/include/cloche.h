@@ -219,6 +219,7 @@ CLOCHE_API double cloche_timeout(const cloche_session* session);
 CLOCHE_API bool cloche_reply(cloche_session* session, uint64_t call, const cloche_node* value,
                              size_t count);
 // Raises an exception in the script. False unless the call is open and `type` is builtin or added.
+// It cannot be an exception group.
 CLOCHE_API bool cloche_fail(cloche_session* session, uint64_t call, const char* type,
                             const char* message, size_t size);
 // Ends the cell here as finished, with the value None. No `except` or `finally` runs.

@@ -317,7 +317,11 @@ class Tools:
         own = [c for c in self._errors if c.__module__ != "builtins" and c.__name__ != _GROUP]
         own.sort(key=lambda cls: len(cls.__mro__))
         self._claim(cls.__name__ for cls in own)
-        return tuple((cls.__name__, self._nearest(cls.__mro__[1:]).__name__) for cls in own)
+        return tuple((cls.__name__, self._base_of(cls).__name__) for cls in own)
+
+    def _base_of(self, cls: type) -> type:
+        """In scripts it has only one, and a group must stay a group."""
+        return self._nearest(base for base in cls.__mro__[1:] if _is_group(base) == _is_group(cls))
 
     def _nearest(self, ancestry: Iterable[type], as_group: bool = True) -> type:
         """The first class that scripts know."""
