@@ -26,11 +26,11 @@ def check(data):
     if "%" in text[:-1]:
         attempt(text.__mod__, ARGUMENTS[: text.count("%") + text.count("*")])
         attempt(text.__mod__, NAMED)
-    # A field must not wander through CPython's internals.
-    if "{" in text and "__" not in text:
+    # A field must not wander through CPython's internals, where "!\0" is no conversion.
+    if "{" in text and "__" not in text and "!\0" not in text:
         attempt(text.format, *ARGUMENTS, **NAMED)
     for value in VALUES:
         attempt(format, value, text)
     # docs/differences.md lists these.
-    if not re.search(r"^0=|\0|\d{19}|[,_]n|N", text):
+    if not re.search(r"^0=|\0|\d{19}|[,_]n|N|[\ud800-\udfff]", text):
         attempt(format, Decimal("-1234.50"), text)

@@ -74,7 +74,10 @@ def log(value):
 def report(error):
     if type(error) in (SystemError, MemoryError):
         raise error
-    words = str(error)
+    try:
+        words = str(error)
+    except ValueError:
+        words = "an integer that is too long to print"
     if isinstance(error, TypeError):
         is_comparable = any(each in words for each in SAME_WORDS)
         words = words.replace("collections.", "").replace("datetime.", "") if is_comparable else ""
