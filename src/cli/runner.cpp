@@ -25,7 +25,10 @@ void sleep_for(double seconds) {
 
 }  // namespace
 
-Runner::Runner(const Options& options) : json_(options.json), session_(*this, options.session) {
+Runner::Runner(const Options& options)
+    : json_(options.json),
+      trimmer_(options.session.limits.memory),
+      session_(*this, options.session) {
   catch_interrupts();
 }
 
@@ -40,6 +43,7 @@ Host::Poll Runner::poll(int64_t monotonic) {
     flushed_at_ = monotonic;
     std::fflush(stdout);
   }
+  trimmer_.poll(monotonic);
   return interrupted != 0 ? Poll::Interrupt : Poll::Continue;
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "cli/options.h"
+#include "cli/trimmer.h"
 
 namespace cloche::cli {
 
@@ -31,6 +32,7 @@ class Runner final : SystemHost {
   std::string stdout_;
   std::string stderr_;
   int64_t flushed_at_ = 0;
+  Trimmer trimmer_;
   Session session_;
 };
 

@@ -2,8 +2,10 @@
 
 import json
 import os
+import platform
 import pty
 import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -148,3 +150,26 @@ def test_output_that_cannot_be_written_is_an_error():
         1,
         "cloche: some of the output could not be written\n",
     )
+
+
+@pytest.mark.skipif(platform.libc_ver()[0] != "glibc", reason="only glibc is asked to trim")
+def test_holes_between_live_blocks_do_not_stay_resident():
+    if b"__asan_init" in Path(COMMAND).read_bytes():
+        pytest.skip("the sanitizer has its own allocator")
+    code = (
+        "pins = []\n"
+        "for size in 1100, 40_000, 1_100_000:\n"
+        "    pins.append([b'a' * size for _ in range(50_000_000 // size)][::28])\n"
+        "for _ in range(4):\n"
+        "    large = b'a' * 55_000_000\n"
+    )
+    # A child's peak starts at its parent's, so the parent has to be small.
+    measure = (
+        "import resource, subprocess, sys\n"
+        "status = subprocess.call(sys.argv[1:])\n"
+        "print(status, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss // 1024)"
+    )
+    command = [sys.executable, "-c", measure, COMMAND, "--max-memory", "64MB", "-c", code]
+    status, megabytes = map(int, subprocess.check_output(command, timeout=30).split())
+    assert status == 124
+    assert megabytes < 192
