@@ -217,7 +217,10 @@ Outcome bind_descriptor(Vm& vm, Value descriptor, Value instance, Type& owner) {
   }
   if (const SlotMember* member = descriptor.as<SlotMember>()) {
     Value value = TRY(slot_holder(vm, *member, instance))->get(*member->key);
-    return value.is_empty() ? raise_absent(vm, instance, *member->name) : Outcome(value);
+    if (!value.is_empty()) return value;
+    Failure failure = vm.raise(Exc::AttributeError, "'{}' object has no attribute '{}'",
+                               vm.type_of(instance).qualified_name, member->name);
+    return blame(vm, failure, instance, *member->name);
   }
   return descriptor;
 }

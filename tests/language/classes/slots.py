@@ -43,3 +43,12 @@ show("opened.__getstate__()")
 show("type('X', (), {'__slots__': 'ab', 'ab': 1})")
 show("type('X', (), {'__slots__': ['a b']})")
 show("type('X', (), {'__slots__': [1]})")
+
+
+class Outer:
+    class Inner:
+        __slots__ = ("unset",)
+
+
+show("Outer.Inner().unset")
+show("Outer.Inner().other")
