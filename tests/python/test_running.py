@@ -138,8 +138,16 @@ def test_on_print_streams_and_may_raise():
     assert session.run("2").value == 2
 
 
+@pytest.fixture
+def ctrl_c_raises():
+    """A shell starts a background job with SIGINT ignored."""
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield
+    signal.signal(signal.SIGINT, before)
+
+
 @pytest.mark.parametrize("code", ["while True: pass", "import time\ntime.sleep(60)"])
-def test_interrupt_and_ctrl_c(code):
+def test_interrupt_and_ctrl_c(code, ctrl_c_raises):
     session = cloche.Session()
     threading.Timer(0.3, session.interrupt).start()
     assert session.run(code).stopped_by == "interrupt"
