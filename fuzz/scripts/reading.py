@@ -36,10 +36,12 @@ OF_TEXT = {
     "bytes.fromhex": bytes.fromhex,
     "complex": complex,
     "Decimal": Decimal,
-    # CPython may take a NUL for the end of the text.
+    # CPython may take a NUL for the end of the text, and takes 24:00 on day 0 of a month.
     "date": lambda text: date.fromisoformat(text.replace("\0", "")),
     "time": lambda text: time.fromisoformat(text.replace("\0", "")),
-    "datetime": lambda text: datetime.fromisoformat(text.replace("\0", "")),
+    "datetime": lambda text: datetime.fromisoformat(
+        re.sub(r"(?s)00(?=.24)", "01", text.replace("\0", ""))
+    ),
     "strftime": write_time,
     "strptime": lambda text: datetime.strptime(text, one_of(TIME_FORMATS, text)),
     "both": lambda text: datetime.strptime(write_time(text), text),
