@@ -103,7 +103,11 @@ Result<List*> to_list(Vm& vm, const Deque& deque) {
 
 // Gives `result`.
 Outcome extend(Vm& vm, Deque& self, End end, Value iterable, Value result) {
-  if (unwrap(iterable) == &self) iterable = TRY(to_list(vm, self));
+  if (iterable == &self) iterable = TRY(to_list(vm, self));
+  if (unwrap(iterable) == &self) {
+    return vm.defer("_prelude.deques.extend_with_itself"_library,
+                    {iterable, Value::boolean(end == End::Left), result});
+  }
   Value source = TRY(iterate(vm, iterable));
   while (can_take(vm, source)) {
     Value item = TRY(step(vm, source));

@@ -16,6 +16,12 @@ def extend_left(items: deque, source: Iterable, result: object) -> object:
     return result
 
 
+def extend_with_itself(self: deque, at_left: bool, result: object) -> object:
+    """For an instance of a subclass, which may have its own `__iter__`."""
+    (deque.extendleft if at_left else deque.extend)(self, list(self))
+    return result
+
+
 def add(self: deque, other: deque) -> deque:
     return deque.__iadd__(deque.copy(self), other)
 

@@ -32,3 +32,14 @@ try:
         ring.rotate(2)
 except RuntimeError as error:
     print(error)
+
+
+class Backward(deque):
+    def __iter__(self):
+        return reversed(self)
+
+
+both = Backward([1, 2])
+both += both
+both.extendleft(both)
+print(type(both).__name__, [both[index] for index in range(len(both))])
