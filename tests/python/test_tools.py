@@ -393,7 +393,10 @@ def test_a_group_of_the_hosts_own_class_can_be_caught_by_name_after_a_load(group
 
 
 def test_a_group_whose_first_base_is_another_class_arrives_as_a_group(run, group):
-    class Batch(ValueError, group):
+    class Trouble(Exception):
+        pass
+
+    class Batch(Trouble, group):
         pass
 
     error = Batch("all", [KeyError("k")])
