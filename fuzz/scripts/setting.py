@@ -75,7 +75,7 @@ def report(error):
     if type(error) in (SystemError, MemoryError):
         raise error
     try:
-        words = str(error)
+        words = re.sub(r"cannot fit '\w+'", "cannot fit", str(error))
     except ValueError:
         words = "an integer that is too long to print"
     if isinstance(error, TypeError):
