@@ -213,6 +213,8 @@ void Lexer::skip_comment() {
 // Skips blank lines and measures the first that holds code.
 Status Lexer::indentation() {
   Margin margin{0, 0};
+  // The first backslash that is indented settles the margin of the lines that it joins.
+  Margin joined{0, 0};
   for (;; ++at_) {
     if (peek() == '#') skip_comment();
     switch (peek()) {
@@ -222,9 +224,16 @@ Status Lexer::indentation() {
       case '\t':
         margin = {(margin.columns / kTabSize + 1) * kTabSize, margin.characters + 1};
         break;
+      case '\\':
+        if (joined.columns == 0) joined = {margin.columns, static_cast<uint32_t>(margin.columns)};
+        begin_token();
+        TRY(continuation());
+        --at_;
+        break;
       case '\n':
         TRY(source_.meter().charge());
         ++line_;
+        joined = {0, 0};
         [[fallthrough]];
       case '\f':
         margin = {0, 0};
@@ -232,7 +241,7 @@ Status Lexer::indentation() {
       case '\0':
         return {};
       default:
-        return change_margin(margin);
+        return change_margin(joined.columns != 0 ? joined : margin);
     }
   }
 }
