@@ -34,8 +34,8 @@ from itertools import islice
 
 # A TypeError about a builtin's arguments may be worded otherwise, but not one of these.
 SAME_WORDS = ("unsupported operand", "not supported between", "bad operand", "not subscriptable")
-# An array's OverflowError may name another of these.
-C_TYPES = ("signed", "to C long")
+# An array's OverflowError may name another C type, and complex() another fault of its text.
+OTHER_WORDS = ("signed", "to C long", "string to complex", "complex() arg is a malformed")
 kept = []
 fuel = 150
 
@@ -81,7 +81,7 @@ def report(error):
     if isinstance(error, TypeError):
         is_comparable = any(each in words for each in SAME_WORDS)
         words = words.replace("collections.", "").replace("datetime.", "") if is_comparable else ""
-    if isinstance(error, RecursionError) or any(each in words for each in C_TYPES):
+    if isinstance(error, RecursionError) or any(each in words for each in OTHER_WORDS):
         words = ""
     earlier = error.__cause__ if error.__suppress_context__ else error.__context__
     print(type(error).__name__, ascii(words), type(earlier))
