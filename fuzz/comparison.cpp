@@ -6,6 +6,8 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <cstdlib>
+#include <fstream>
 #include <utility>
 
 namespace cloche::fuzz {
@@ -30,6 +32,15 @@ std::string first_difference(std::string_view ours, std::string_view theirs) {
   return " cloche: " + line(ours) + "\nCPython: " + line(theirs);
 }
 
+void report_difference(const std::string& difference, const std::string& cell) {
+  const char* folder = std::getenv("CLOCHE_FUZZ_DIFFERENCES");
+  if (folder == nullptr) fail("cloche and CPython differ", difference);
+  std::string name = std::to_string(std::hash<std::string>{}(difference));
+  std::ofstream file(std::string(folder) + "/" + name, std::ios::binary);
+  file << difference << "\n\n" << cell << std::flush;
+  require(file.good(), "a difference could not be written", difference);
+}
+
 }  // namespace
 
 Comparison::Comparison(const std::string& script)
@@ -47,7 +58,7 @@ void Comparison::require_same(const std::string& cell) {
   if (!reply) return;
   std::string ours = without_addresses(trial.host.printed);
   std::string theirs = without_addresses(*reply);
-  if (ours != theirs) fail("cloche and CPython differ", first_difference(ours, theirs));
+  if (ours != theirs) report_difference(first_difference(ours, theirs), cell);
 }
 
 void Comparison::start_oracle() {

@@ -55,17 +55,26 @@ class Fuzzer:
             str(self.folder / "seeds"),
         ]
 
-    def search(self, seconds: float, flags: list[str]) -> bool:
+    def search(self, seconds: float, flags: list[str], keeps_going: bool) -> bool:
         """Prints a line about the run, after its log if it had a finding. True if it had none."""
         command = self.command(*flags)
+        differences = self.folder / "differences"
+        shutil.rmtree(differences, ignore_errors=True)
+        environment = dict(ENVIRONMENT)
+        if keeps_going:
+            differences.mkdir()
+            environment["CLOCHE_FUZZ_DIFFERENCES"] = str(differences)
         with (self.folder / "log").open("w+", errors="replace") as log:
-            status, used = run_for(command, seconds, log.fileno())
+            status, used = run_for(command, environment, seconds, log.fileno())
             log.seek(0)
             text = log.read()
         if status != 0:
             print(re.sub(r"(?m)^(#\d+\t|INFO: ).*\n", "", text))
             for path in re.findall(r"Test unit written to (.*)", text):
                 print(f"To run it again: scripts/fuzz {self.name} --replay {path}")
+        for path in differences.glob("*"):
+            print(f"cloche and CPython differ: see {path}")
+            status = 1
         inputs = re.findall(r"number_of_executed_units: (\d+)", text) or ["?"]
         edges = re.findall(r" cov: (\d+)", text) or ["?"]
         verdict = "nothing found" if status == 0 else "FAILED"
@@ -78,9 +87,11 @@ def cpu_seconds(process_id: int) -> float:
     return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
 
 
-def run_for(command: list[str], seconds: float, log: int) -> tuple[int, float]:
+def run_for(
+    command: list[str], environment: dict[str, str], seconds: float, log: int
+) -> tuple[int, float]:
     """Gives the status and the CPU time. libFuzzer ends at SIGUSR1, once it has run its corpus."""
-    with subprocess.Popen(command, cwd=ROOT, env=ENVIRONMENT, stdout=log, stderr=log) as process:
+    with subprocess.Popen(command, cwd=ROOT, env=environment, stdout=log, stderr=log) as process:
         while os.waitid(os.P_PID, process.pid, os.WEXITED | os.WNOHANG | os.WNOWAIT) is None:
             if cpu_seconds(process.pid) >= seconds:
                 process.send_signal(signal.SIGUSR1)
@@ -131,6 +142,7 @@ def parse_arguments() -> argparse.Namespace:
         "--folder", type=Path, default=ROOT / "build-fuzzing", help="for corpora, logs and findings"
     )
     add("--programs", type=Path, help="a folder of built fuzzers to use, in place of building them")
+    add("--keep-going", action="store_true", help="note each difference from CPython, and go on")
     mode = parser.add_mutually_exclusive_group()
     mode.add_argument("--inputs", type=int, help="run the seeds and this many fixed variations")
     mode.add_argument("--replay", type=Path, metavar="FILE", help="run this one input")
@@ -171,7 +183,7 @@ def main() -> int:
     seconds, flags = options.seconds, ["-entropic_scale_per_exec_time=1"]
     if options.inputs is not None:
         seconds, flags = math.inf, ["-runs=0"]
-    verdicts = [fuzzer.search(seconds, flags) for fuzzer in fuzzers]
+    verdicts = [fuzzer.search(seconds, flags, options.keep_going) for fuzzer in fuzzers]
     return int(not all(verdicts))
 
 

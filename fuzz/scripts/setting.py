@@ -34,8 +34,10 @@ from itertools import islice
 
 # A TypeError about a builtin's arguments may be worded otherwise, but not one of these.
 SAME_WORDS = ("unsupported operand", "not supported between", "bad operand", "not subscriptable")
-# An array's OverflowError may name another C type, and complex() another fault of its text.
-OTHER_WORDS = ("signed", "to C long", "string to complex", "complex() arg is a malformed")
+# Messages that docs/differences.md lets differ: an array's C type, which fault complex() finds in a
+# text, and how a Fraction refuses to be rounded.
+OTHER_WORDS = ["signed", "to C long", "string to complex", "complex() arg is a malformed"]
+OTHER_WORDS += ["pow(): 'Fraction'", "for abs()"]
 kept = []
 fuel = 150
 
