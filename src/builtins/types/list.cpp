@@ -132,9 +132,8 @@ Status assign_slice(Vm& vm, List& self, const Slice& slice, Value iterable) {
   if (type.slot(vm, Slot::Iter).is_empty() && type.slot(vm, Slot::GetItem).is_empty()) {
     return vm.raise(Exc::TypeError, "must assign iterable to extended slice");
   }
-  Value drained = TRY(drain(vm, iterable));
-  if (drained == &self) drained = TRY(List::make(vm, self.items.span()));
-  Values items = items_of(drained);
+  if (unwrap(iterable) == &self) iterable = TRY(List::make(vm, self.items.span()));
+  Values items = items_of(TRY(drain(vm, iterable)));
   if (range.step == 1) {
     TRY(resize_gap(vm, self, static_cast<size_t>(range.start), range.count, items.size()));
   } else if (items.size() == range.count) {

@@ -13,3 +13,14 @@ items = [1, 2, 3]
 items[1:2] = items
 items[::-1] = (item * 2 for item in items)
 print(items)
+
+
+class Muted(list):
+    def __iter__(self):
+        return iter(())
+
+
+own = Muted([1, 2, 3])
+own[::-1] = own
+own[1:] = own
+print(own)
