@@ -16,8 +16,7 @@ def check(data):
             compile(source.strip(), "source", "eval")
         else:
             compile(source, "source", "exec")
-    except (SyntaxError, ValueError) as error:
-        # CPython also checks the annotations that it will never evaluate.
-        print("accepted" if "within an annotation" in str(error) else "refused")
+    except (SyntaxError, ValueError):
+        print("refused")
     else:
         print("accepted")

@@ -33,10 +33,10 @@ class Resolver {
         captures_(source) {}
 
   Result<Scope*> run(Module& module) {
-    Scope* top = at_.scope = TRY(table_.add_scope(Type::Module, nullptr));
+    top_ = at_.scope = TRY(table_.add_scope(Type::Module, nullptr));
     TRY(statements(module.body));
     TRY(table_.resolve());
-    return top;
+    return top_;
   }
 
  private:
@@ -71,6 +71,8 @@ class Resolver {
   Status class_definition(Class& node);
   Status type_parameters(Definition& node);
   Status annotation(Annotations& owner, Annotation& item);
+  Status unevaluated(Annotation& item);
+  Status annotation_in(Scope* types, Annotation& item);
 
   Status expressions(Nodes<> nodes);
   Status expression(Node* node);
@@ -89,6 +91,8 @@ class Resolver {
   bool has_text_annotations_;
   bool drops_function_annotations_;
   SymbolTable table_;
+  Scope* top_ = nullptr;
+  Scope* unevaluated_ = nullptr;
   Context at_{};
   const Node* returned_value_ = nullptr;  // the current function's first
   CaptureChecker captures_;
@@ -234,14 +238,15 @@ Status Resolver::annotated_assignment(AnnotatedAssign& node) {
                          symbol.is_global ? "global" : "nonlocal"});
     }
     symbol.is_annotated = true;
-    if (has_text_annotations_) {
-      node.annotation->is_recorded = scope().type == Type::Class || scope().type == Type::Module;
-    } else if (scope().type == Type::Class) {
-      Annotations& annotations = scope().definition->annotations;
-      annotations.items.add(node.annotation);
-      node.annotation->number = annotations.items.size;
-      TRY(annotation(annotations, *node.annotation));
-    }
+    node.annotation->is_recorded = has_text_annotations_ && scope().type != Type::Function;
+  }
+  if (is_simple && !has_text_annotations_ && scope().type == Type::Class) {
+    Annotations& annotations = scope().definition->annotations;
+    annotations.items.add(node.annotation);
+    node.annotation->number = annotations.items.size;
+    TRY(annotation(annotations, *node.annotation));
+  } else {
+    TRY(unevaluated(*node.annotation));
   }
   return expression(node.value);
 }
@@ -365,13 +370,22 @@ Status Resolver::type_parameters(Definition& node) {
 }
 
 Status Resolver::annotation(Annotations& owner, Annotation& item) {
-  if (has_text_annotations_) return {};
-  Context outer = at_;
+  if (has_text_annotations_) return unevaluated(item);
   if (owner.scope == nullptr) {
-    owner.scope = TRY(open(Type::LazyType));
+    owner.scope = TRY(table_.add_scope(Type::LazyType, at_.scope));
     TRY(table_.add_hidden(*owner.scope, "..index"));
   }
-  at_ = {owner.scope};
+  return annotation_in(owner.scope, item);
+}
+
+// Finds its faults from a scope that hangs off the module, where it captures no variable.
+Status Resolver::unevaluated(Annotation& item) {
+  if (unevaluated_ == nullptr) unevaluated_ = TRY(table_.add_scope(Type::LazyType, top_));
+  return annotation_in(unevaluated_, item);
+}
+
+Status Resolver::annotation_in(Scope* types, Annotation& item) {
+  Context outer = std::exchange(at_, {types});
   TRY(expression(item.value->is(Kind::Starred) ? item.value->as<Wrapper>().value : item.value));
   at_ = outer;
   return {};

@@ -89,6 +89,10 @@ def f(): from a import *
 [x := 1 for x in y]
 [x for x in (y := z)]
 def f(a: (yield)): pass
+x: (yield)
+async def f(): x: await y
+def f(): x.y: (z := 1) = 2
+from __future__ import annotations~def f(a: (yield)): pass
 from a import b,
 import a from b
 x = 1~from __future__ import annotations
