@@ -31,6 +31,9 @@ struct Progress {
 
 Slot offset(Slot first, size_t by) { return static_cast<Slot>(static_cast<size_t>(first) + by); }
 
+// The reflected and in-place methods follow it.
+Slot forward_slot(BinaryOp op) { return offset(Slot::Add, 3 * static_cast<size_t>(op)); }
+
 Comparison mirrored(Comparison op) {
   constexpr Comparison kMirrors[] = {Comparison::Greater, Comparison::GreaterEqual,
                                      Comparison::Equal,   Comparison::NotEqual,
@@ -38,37 +41,56 @@ Comparison mirrored(Comparison op) {
   return kMirrors[static_cast<size_t>(op)];
 }
 
-bool is_sequence(Vm& vm, Value value) {
-  value = unwrap(value);
-  std::string_view bytes;
-  return value.is<List>() || value.is<Tuple>() || value.is<Str>() || get_bytes(value, bytes) ||
-         (value.is<Native>() && vm.type_of(value).name->view() == "deque");
+// A builtin sequence's methods for `+` and `*` raise where others decline, so they are tried last.
+bool is_sequence_operation(Vm& vm, BinaryOp op, const Type& type) {
+  return (op == BinaryOp::Add || op == BinaryOp::Multiply) &&
+         !type.layout->slot(vm, Slot::Len).is_empty();
 }
 
-Failure unsupported(Vm& vm, Progress progress, Value left, Value right) {
+// The forward method if it waits so. A subclass that overrides it or its reflection gets no wait.
+Value waiting_method(Vm& vm, BinaryOp op, const Type& type) {
+  if (!is_sequence_operation(vm, op, type)) return {};
+  Value forward = type.slot(vm, forward_slot(op));
+  Value reflected = type.slot(vm, offset(forward_slot(op), 1));
+  return forward.is<Builtin>() && (reflected.is_empty() || reflected.is<Builtin>()) ? forward
+                                                                                    : Value();
+}
+
+// The in-place method if it waits so, which a subclass's `+=` does not.
+Value waiting_in_place_method(Vm& vm, BinaryOp op, const Type& type) {
+  if (!is_sequence_operation(vm, op, type) || (op == BinaryOp::Add && &type != type.layout))
+    return {};
+  Value method = type.slot(vm, offset(forward_slot(op), 2));
+  return method.is<Builtin>() ? method : Value();
+}
+
+Outcome join_or_repeat(Vm& vm, BinaryOp op, Value method, Value sequence, Value other) {
+  if (op == BinaryOp::Multiply && !has_index(vm, other)) {
+    return vm.raise(Exc::TypeError, "can't multiply sequence by non-int of type '{}'",
+                    vm.type_of(other));
+  }
+  return call_special(vm, method, sequence, {other});
+}
+
+Outcome last_resort(Vm& vm, BinaryOp op, bool in_place, Value left, Value right) {
   const Type& left_type = vm.type_of(left);
   const Type& right_type = vm.type_of(right);
-  auto op = static_cast<BinaryOp>(progress.op);
-  if (op == BinaryOp::Add && is_sequence(vm, left)) {
-    std::string_view bytes;
-    if (get_bytes(left, bytes)) {
-      return vm.raise(Exc::TypeError, "can't concat {} to {}", right_type, left_type);
-    }
-    const Str* name = left_type.layout->name;
-    return vm.raise(Exc::TypeError, "can only concatenate {} (not \"{}\") to {}", name, right_type,
-                    name);
+  Value method = in_place ? waiting_in_place_method(vm, op, left_type) : Value();
+  if (method.is_empty()) method = waiting_method(vm, op, left_type);
+  if (!method.is_empty()) return join_or_repeat(vm, op, method, left, right);
+  if (op == BinaryOp::Multiply && !(in_place && left.is<Instance>())) {
+    method = waiting_method(vm, op, right_type);
+    if (!method.is_empty()) return join_or_repeat(vm, op, method, right, left);
   }
-  if (op == BinaryOp::Multiply && (is_sequence(vm, left) || is_sequence(vm, right))) {
-    return vm.raise(Exc::TypeError, "can't multiply sequence by non-int of type '{}'",
-                    is_sequence(vm, left) ? right_type : left_type);
-  }
-  const char* suffix = progress.in_place ? "=" : op == BinaryOp::Power ? " or pow()" : "";
+  const char* suffix = in_place ? "=" : op == BinaryOp::Power ? " or pow()" : "";
   return vm.raise(Exc::TypeError, "unsupported operand type(s) for {}{}: '{}' and '{}'",
-                  kOperatorSymbols[progress.op], suffix, left_type, right_type);
+                  kOperatorSymbols[static_cast<size_t>(op)], suffix, left_type, right_type);
 }
 
 Outcome give_up(Vm& vm, Progress progress, Value left, Value right) {
-  if (!progress.is_comparison) return unsupported(vm, progress, left, right);
+  if (!progress.is_comparison) {
+    return last_resort(vm, static_cast<BinaryOp>(progress.op), progress.in_place, left, right);
+  }
   auto op = static_cast<Comparison>(progress.op);
   if (op == Comparison::Equal) return Value::boolean(left == right);
   if (op == Comparison::NotEqual) return Value::boolean(left != right);
@@ -92,20 +114,17 @@ Outcome try_methods(Vm& vm, Progress progress, Value left, Value right) {
     attempts[1].method = left_type.slot(vm, offset(Slot::Less, progress.op));
     attempts[2].method = right_type.slot(vm, offset(Slot::Less, mirror));
   } else {
-    Slot forward = offset(Slot::Add, size_t{3} * progress.op);
-    Slot reflected = offset(forward, 1);
-    if (progress.in_place) attempts[0].method = left_type.slot(vm, offset(forward, 2));
-    attempts[1].method = left_type.slot(vm, forward);
-    if (differ) attempts[2].method = right_type.slot(vm, reflected);
-    right_goes_first = right_goes_first && attempts[2].method != left_type.slot(vm, reflected);
-    // A builtin sequence joins or repeats only after the other operand's own method has declined.
     auto op = static_cast<BinaryOp>(progress.op);
-    if ((op == BinaryOp::Add || op == BinaryOp::Multiply) && right.is<Instance>() &&
-        !left.is<Instance>() && !attempts[2].method.is_empty() &&
-        !attempts[2].method.is<Builtin>() && is_sequence(vm, left)) {
-      std::swap(attempts[0], attempts[2]);
-      right_goes_first = true;
+    Slot forward = forward_slot(op);
+    Slot reflected = offset(forward, 1);
+    if (progress.in_place && waiting_in_place_method(vm, op, left_type).is_empty()) {
+      attempts[0].method = left_type.slot(vm, offset(forward, 2));
     }
+    if (waiting_method(vm, op, left_type).is_empty())
+      attempts[1].method = left_type.slot(vm, forward);
+    if (differ && waiting_method(vm, op, right_type).is_empty())
+      attempts[2].method = right_type.slot(vm, reflected);
+    right_goes_first = right_goes_first && attempts[2].method != left_type.slot(vm, reflected);
   }
   if (right_goes_first) std::swap(attempts[1], attempts[2]);
   while (progress.tried < std::size(attempts)) {
@@ -169,7 +188,7 @@ bool is_simple(Value value) { return value.is_small_int() || value.is_none() || 
   bool is_real = is_float(left);
   if (is_int(right) || right.is_bool() || (is_real && is_float(right))) {
     const Type& type = vm.type(is_real ? CoreType::Float : CoreType::Int);
-    Value method = type.slot(vm, offset(Slot::Add, 3 * static_cast<size_t>(op)));
+    Value method = type.slot(vm, forward_slot(op));
     Value arguments[] = {left, right, Value::none()};  // the last is the modulus of __pow__
     if (method.is<Builtin>()) return call_bound(vm, *method.as<Builtin>(), arguments);
   }

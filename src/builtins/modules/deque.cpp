@@ -295,10 +295,7 @@ Outcome deque_copy(Vm& vm, Receiver<const Deque> self) {
 }
 
 Outcome deque_add(Vm& vm, Receiver<const Deque> self, Value other) {
-  if (!unwrap(other).is<Deque>()) {
-    return vm.raise(Exc::TypeError, "can only concatenate deque (not \"{}\") to deque",
-                    vm.type_of(other));
-  }
+  if (!unwrap(other).is<Deque>()) return cannot_concatenate(vm, "deque", other);
   return vm.defer("_prelude.deques.add"_library, {self.value, other});
 }
 

@@ -1,6 +1,7 @@
 // The bytearray type: the methods of bytes, and those of a mutable sequence.
 #include <algorithm>
 
+#include "builtins/types/containers.h"
 #include "builtins/types/strings/subject.h"
 #include "support/escape.h"
 #include "support/search.h"
@@ -129,8 +130,7 @@ Status bytearray_resize(Vm& vm, ByteArray& self, int64_t size) {
 Result<Value> bytearray_imul(Vm& vm, Value self, Value times) {
   ByteArray* array = TRY(array_in(vm, self));
   TRY(vm.check_writable(*array));
-  if (!has_index(vm, times)) return Value::not_implemented();
-  int64_t count = std::max<int64_t>(TRY(to_position(vm, times, Exc::OverflowError)), 0);
+  uint64_t count = TRY(repeat_count(vm, times));
   size_t size = array->content.size();
   TRY(bytearray_resize(vm, *array, TRY(vm.meter().multiply(size, count))));
   if (count > 1 && size > 0)

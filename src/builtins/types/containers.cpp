@@ -122,11 +122,12 @@ Result<size_t> subscript_position(Vm& vm, Value key, size_t size, std::string_vi
   return wrap_index(vm, TRY(index_sized(vm, key, Exc::IndexError)), size, what);
 }
 
+Failure cannot_concatenate(Vm& vm, std::string_view type, Value other) {
+  return vm.raise(Exc::TypeError, "can only concatenate {} (not \"{}\") to {}", type,
+                  vm.type_of(other), type);
+}
+
 Result<uint64_t> repeat_count(Vm& vm, Value count) {
-  if (!count.is_small_int() && !has_index(vm, count)) {
-    return vm.raise(Exc::TypeError, "can't multiply sequence by non-int of type '{}'",
-                    vm.type_of(count));
-  }
   int64_t times = TRY(index_sized(vm, count, Exc::OverflowError));
   return static_cast<uint64_t>(times < 0 ? 0 : times);
 }

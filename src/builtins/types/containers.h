@@ -3,6 +3,7 @@
 
 #include "builtins/functions/sources.h"
 #include "builtins/library.h"
+#include "support/search.h"
 #include "vm/binder.h"
 
 namespace cloche {
@@ -112,8 +113,6 @@ inline bool can_take(Vm& vm, Value source) {
          can_step(vm, source);
 }
 
-constexpr size_t kNotFound = SIZE_MAX;
-
 // Where the first item from `start` on that equals `value` is, or kNotFound.
 Result<size_t> find_item(Vm& vm, Values items, Value value, size_t start = 0);
 // The same between bounds that may count from the end.
@@ -127,6 +126,7 @@ Result<size_t> subscript_position(Vm& vm, Value key, size_t size, std::string_vi
                                   std::string_view what);
 // The right operand of `*`. A negative one is 0.
 Result<uint64_t> repeat_count(Vm& vm, Value count);
+Failure cannot_concatenate(Vm& vm, std::string_view type, Value other);
 // Fills `to`, which holds a whole number of copies of `items`. They may be its first copy.
 void fill_repeating(std::span<char> to, std::span<const char> items);
 // Drops what `range` selects from items of `width` bytes, and gives how many bytes are left.

@@ -68,7 +68,6 @@ Outcome list_add_in_place(Vm& vm, Receiver<List> self, Value iterable) {
 }
 
 Result<Value> list_multiply_in_place(Vm& vm, Receiver<List> self, Value count) {
-  if (!has_index(vm, count)) return Value::not_implemented();
   Buffer<Value>& items = self.object->items;
   size_t size = items.size();
   size_t total = TRY(vm.meter().multiply(size, TRY(repeat_count(vm, count))));
@@ -92,7 +91,6 @@ Result<List*> allocate_list(Vm& vm, uint64_t size) {
 }
 
 Result<Value> list_multiply(Vm& vm, const List& self, Value count) {
-  if (!has_index(vm, count)) return Value::not_implemented();
   size_t size = TRY(vm.meter().multiply(self.items.size(), TRY(repeat_count(vm, count))));
   List* product = TRY(allocate_list(vm, size));
   fill_repeating(bytes_of(product->items.span()), bytes_of(self.items.span()));
@@ -101,7 +99,7 @@ Result<Value> list_multiply(Vm& vm, const List& self, Value count) {
 
 Result<Value> list_add(Vm& vm, const List& self, Value value) {
   const List* other = unwrap(value).as<List>();
-  if (other == nullptr) return Value::not_implemented();
+  if (other == nullptr) return cannot_concatenate(vm, "list", value);
   List* sum = TRY(allocate_list(vm, uint64_t{self.items.size()} + other->items.size()));
   sum->items.truncate(0);
   TRY(sum->items.append(vm, self.items.span()));

@@ -26,7 +26,7 @@ Result<Value> tuple_get(Vm& vm, const Tuple& self, Value key) {
 
 Result<Value> tuple_add(Vm& vm, const Tuple& self, Value value) {
   const Tuple* other = unwrap(value).as<Tuple>();
-  if (other == nullptr) return Value::not_implemented();
+  if (other == nullptr) return cannot_concatenate(vm, "tuple", value);
   if (other->size == 0) return Value(&self);
   if (self.size == 0) return other;
   Tuple* sum = TRY(Tuple::allocate(vm, uint64_t{self.size} + other->size));
@@ -37,7 +37,6 @@ Result<Value> tuple_add(Vm& vm, const Tuple& self, Value value) {
 }
 
 Result<Value> tuple_multiply(Vm& vm, const Tuple& self, Value count) {
-  if (!has_index(vm, count)) return Value::not_implemented();
   size_t size = TRY(vm.meter().multiply(self.size, TRY(repeat_count(vm, count))));
   if (size == self.size) return Value(&self);
   Tuple* product = TRY(Tuple::allocate(vm, size));

@@ -1,6 +1,7 @@
 // str, bytes and bytearray as sequences: comparison, arithmetic, subscripts and iteration.
 #include <algorithm>
 
+#include "builtins/types/containers.h"
 #include "builtins/types/strings/formatting.h"
 #include "builtins/types/strings/subject.h"
 
@@ -21,7 +22,11 @@ size_t length_of(Vm&, Subject self) { return self.length; }
 
 Result<Value> add(Vm& vm, Subject self, Value other) {
   StringOperand operand{};
-  if (!operand.take(other, self.is_text())) return Value::not_implemented();
+  if (!operand.take(other, self.is_text())) {
+    if (self.is_text()) return cannot_concatenate(vm, "str", other);
+    return vm.raise(Exc::TypeError, "can't concat {} to {}", vm.type_of(other),
+                    vm.type_of(self.object));
+  }
   Value left = self.object;
   Value right = unwrap(other);
   if (self.is_text()) return Str::concat(vm, *left.as<Str>(), *right.as<Str>());
@@ -35,10 +40,9 @@ Result<Value> add(Vm& vm, Subject self, Value other) {
 }
 
 Result<Value> multiply(Vm& vm, Subject self, Value times) {
-  if (!has_index(vm, times)) return Value::not_implemented();
-  int64_t count = TRY(to_position(vm, times, Exc::OverflowError));
+  auto count = static_cast<int64_t>(TRY(repeat_count(vm, times)));
   if (count == 1) return self.unchanged(vm);
-  if (count <= 0 || self.length == 0) return self.make(vm, "");
+  if (count == 0 || self.length == 0) return self.make(vm, "");
   if (count > INT64_MAX / static_cast<int64_t>(self.length) && !self.is_mutable()) {
     return vm.raise(Exc::OverflowError,
                     self.is_text() ? "repeated string is too long" : "repeated bytes are too long");
