@@ -213,6 +213,19 @@ def test_a_scripts_own_loop_runs_again_after_a_stop():
     assert "was cancelled" in session.run("loop.run_until_complete(task)").error.message
 
 
+def test_a_stop_takes_its_tasks_away_from_a_barrier():
+    session = new_session()
+    code = (
+        "barrier = asyncio.Barrier(2)\n"
+        "task = asyncio.create_task(barrier.wait())\n"
+        "await asyncio.sleep(0)\n"
+        "while True: pass"
+    )
+    assert session.run(code, limits=cloche.Limits(steps=100_000)).stopped_by == "steps"
+    assert session.run("barrier.n_waiting").value == 0
+    assert session.run("await asyncio.gather(barrier.wait(), barrier.wait())").value == [0, 1]
+
+
 def test_a_memory_stop_frees_the_tasks():
     session = new_session(limits=cloche.Limits(memory="2MB"))
     code = "async def work():\n    await asyncio.gather(*[work() for _ in range(10)])\nawait work()"

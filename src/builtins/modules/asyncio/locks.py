@@ -214,6 +214,7 @@ class _Party:
     def __init__(self) -> None:
         self.size = 0
         self.is_broken = False
+        self.state = None  # what a stop puts back, since the tasks that wait never run again
 
 
 class Barrier(_Primitive):
@@ -250,8 +251,11 @@ class Barrier(_Primitive):
         if party.is_broken:
             raise BrokenBarrierError("Barrier aborted")
         position = party.size
+        if not position:
+            party.state = protect(party, "size")
         party.size += 1
         if party.size == self._parties:
+            unprotect(party.state)
             self._party = _Party()
             self._waiters.wake_all()
             return position
@@ -259,6 +263,8 @@ class Barrier(_Primitive):
             await self._waiters.wait(lambda: None)
         finally:
             party.size -= 1
+            if not party.size:
+                unprotect(party.state)
         if party.is_broken:
             raise BrokenBarrierError("Abort or reset of barrier")
         return position
