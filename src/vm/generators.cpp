@@ -76,8 +76,11 @@ Outcome Machine::generator_ended(Resumer resumer, Value* base, Value value) {
     case Resumer::Send:
       break;
   }
-  return value.is_none() ? raise_with(Exc::StopIteration, {})
-                         : raise_with(Exc::StopIteration, {value});
+  if (value.is_none()) return raise_with(Exc::StopIteration, {});
+  Failure failure = raise_with(Exc::StopIteration, {value});
+  // It only carries the value, and has nothing to do with an exception that is being handled.
+  if (raised() != nullptr) exception_state(raised_)->context = nullptr;
+  return failure;
 }
 
 // The value passes out through every generator that delegates to this one.
