@@ -14,7 +14,7 @@ from functools import partial
 from pathlib import Path
 from types import CodeType
 
-CPU_SECONDS_PER_CELL = 5
+CPU_SECONDS_PER_CELL = 1
 MEMORY = 2 << 30
 
 

@@ -68,6 +68,11 @@ def show(value):
         print(ascii(value).replace("str_ascii_iterator", "str_iterator"))
 
 
+def printable(value):
+    """For text that a program can go on to use, which must not depend on an address."""
+    return None if " at 0x" in ascii(value) else value
+
+
 def log(value):
     show(value)
     return value
