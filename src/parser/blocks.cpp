@@ -117,6 +117,8 @@ bool Parser::at_parenthesized_items() const {
     if (kind == Tok::LeftParen || kind == Tok::LeftBracket || kind == Tok::LeftBrace) ++depth;
     if (kind == Tok::RightParen || kind == Tok::RightBracket || kind == Tok::RightBrace) --depth;
     if (depth == 1 && (kind == Tok::For || kind == Tok::Walrus)) return false;
+    bool starts_item = kind == Tok::LeftParen || kind == Tok::Comma;
+    if (depth == 1 && starts_item && token->kind == Tok::Star) return false;
   } while (depth > 0);
   return token->kind == Tok::Colon || token->kind == Tok::Newline;
 }

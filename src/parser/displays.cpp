@@ -25,9 +25,10 @@ Result<Node*> Parser::atom() {
 Result<Node*> Parser::parenthesized() {
   Location first = (token_++)->where;
   if (at(Tok::RightParen)) return display(Kind::Tuple, first, nullptr, Tok::RightParen);
-  Node* node = TRY(at(Tok::Yield) ? yield() : star_named_expression());
-  if (at(Tok::Comma)) return display(Kind::Tuple, first, node, Tok::RightParen);
-  if (at_for()) {
+  bool yields = at(Tok::Yield);
+  Node* node = TRY(yields ? yield() : star_named_expression());
+  if (!yields && at(Tok::Comma)) return display(Kind::Tuple, first, node, Tok::RightParen);
+  if (!yields && at_for()) {
     return end_comprehension(TRY(comprehension(Kind::GeneratorExpression, first, node)),
                              Tok::RightParen);
   }

@@ -63,7 +63,8 @@ Result<Node*> Parser::closed_pattern() {
     TRY(expect(end));
     return node;
   }
-  if (at(Tok::Name) && token_[1].kind != Tok::Dot && token_[1].kind != Tok::LeftParen)
+  if (at_word("_") ||
+      (at(Tok::Name) && token_[1].kind != Tok::Dot && token_[1].kind != Tok::LeftParen))
     return capture(Kind::CapturePattern);
   Node* value = TRY(pattern_value());
   if (at(Tok::LeftParen) && (value->is(Kind::Name) || value->is(Kind::Attribute)))

@@ -90,6 +90,12 @@ def f(): from a import *
 [x for x in (y := z)]
 def f(a: (yield)): pass
 x: (yield)
+def f():~ with (x, *y): pass
+match x:~ case _.y: pass
+match x:~ case _(): pass
+def f(): (yield, 1)
+def f(): (yield from x, 1)
+def f(): (yield x for x in y)
 async def f(): x: await y
 def f(): x.y: (z := 1) = 2
 from __future__ import annotations~def f(a: (yield)): pass
