@@ -44,7 +44,8 @@ OF_TEXT = {
     ),
     "strftime": write_time,
     "strptime": lambda text: datetime.strptime(text, one_of(TIME_FORMATS, text)),
-    "both": lambda text: datetime.strptime(write_time(text), text),
+    # CPython's %O directives match no text at all.
+    "both": lambda text: "O" not in text and datetime.strptime(write_time(text), text),
     "csv": lambda text: [*csv.reader(io.StringIO(text, ""), **one_of(DIALECTS, text))],
     "encode": lambda text: text.encode(one_of(ENCODINGS, text), one_of(HANDLERS, text)),
     "normalize": lambda text: unicodedata.normalize(one_of(["NFC", "NFKC", "NFKD"], text), text),

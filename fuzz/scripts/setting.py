@@ -34,10 +34,9 @@ from itertools import islice
 
 # A TypeError about a builtin's arguments may be worded otherwise, but not one of these.
 SAME_WORDS = ("unsupported operand", "not supported between", "bad operand", "not subscriptable")
-# Messages that docs/differences.md lets differ: an array's C type, which fault complex() finds in a
-# text, and how a Fraction refuses to be rounded.
+# Messages that docs/differences.md lets differ: an array's C type, and which fault complex() finds in a
+# text.
 OTHER_WORDS = ["signed", "to C long", "string to complex", "complex() arg is a malformed"]
-OTHER_WORDS += ["pow(): 'Fraction'", "for abs()"]
 kept = []
 fuel = 150
 
@@ -61,11 +60,15 @@ def keep(generator):
     return generator
 
 
+def without_iterator_kinds(text):
+    return text.replace("str_ascii_iterator", "str_iterator").replace("longrange_", "range_")
+
+
 def show(value):
     if type(value) in (set, frozenset) and not all(type(each) is int for each in value):
         print(sorted(map(ascii, value)))
     else:
-        print(ascii(value).replace("str_ascii_iterator", "str_iterator"))
+        print(without_iterator_kinds(ascii(value)))
 
 
 def printable(value):
@@ -82,7 +85,7 @@ def report(error):
     if type(error) in (SystemError, MemoryError):
         raise error
     try:
-        words = re.sub(r"cannot fit '\w+'", "cannot fit", str(error))
+        words = re.sub(r"cannot fit '\w+'", "cannot fit", without_iterator_kinds(str(error)))
     except ValueError:
         words = "an integer that is too long to print"
     if isinstance(error, TypeError):

@@ -165,6 +165,13 @@ Result<int64_t> to_clamped_int64(Vm& vm, Value value) {
   return number;
 }
 
+Result<int64_t> to_position(Vm& vm, Value value, Exc overflow) {
+  if (value.is_small_int()) return value.as_small_int();
+  int64_t number = 0;
+  if (fits_int64(TRY(to_index(vm, value)), number)) return number;
+  return vm.raise(overflow, "cannot fit '{}' into an index-sized integer", vm.type_of(value));
+}
+
 bool has_index(Vm& vm, Value value) {
   return value.is_small_int() || !vm.type_of(value).slot(vm, Slot::Index).is_empty();
 }

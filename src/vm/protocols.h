@@ -70,6 +70,8 @@ Result<Value> to_index(Vm& vm, Value value);
 // The same, raising OverflowError past 64 bits, or clamping.
 Result<int64_t> to_int64(Vm& vm, Value value);
 Result<int64_t> to_clamped_int64(Vm& vm, Value value);
+// A subscript or a count, which raises `overflow` beyond 64 bits.
+Result<int64_t> to_position(Vm& vm, Value value, Exc overflow = Exc::IndexError);
 // Raises OverflowError past 32 bits, where CPython takes a C int.
 Status require_int32(Vm& vm, int64_t number);
 bool has_index(Vm& vm, Value value);

@@ -20,9 +20,10 @@ Outcome call_with_self(Vm& vm, const Builtin& builtin, Value self, Values rest,
 }
 
 Result<Value> checked_length(Vm& vm, Value result) {
-  int64_t size = TRY(to_int64(vm, result));
-  if (size < 0) return vm.raise(Exc::ValueError, "__len__() should return >= 0");
-  return make_int(vm, size);
+  if (TRY(to_clamped_int64(vm, result)) < 0) {
+    return vm.raise(Exc::ValueError, "__len__() should return >= 0");
+  }
+  return make_int(vm, TRY(to_position(vm, result, Exc::OverflowError)));
 }
 
 Result<Value> checked_hash(Vm& vm, Value result) {

@@ -13,7 +13,7 @@ Result<Str*> builtin_chr(Vm& vm, Clamped point) {
 
 Result<uint32_t> builtin_ord(Vm& vm, Value value) {
   StringOperand text{};
-  if (!text.take(value, true) && !text.take(value, false)) {
+  if (!is_string(value) || (!text.take(value, true) && !text.take(value, false))) {
     return vm.raise(Exc::TypeError, "ord() expected string of length 1, but {} found",
                     vm.type_of(value));
   }

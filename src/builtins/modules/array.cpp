@@ -404,7 +404,7 @@ void array_clear(Vm&, Array& self) { self.data.clear(); }
 constexpr Member kArrayMembers[] = {
     constructor<array_new>("array(typecode, initializer=(), /)"),
     unhashable(),
-    include(kComparisons<Array, array_compare>),
+    include(kComparisons<const Array&, array_compare>),
     getter<array_code>("typecode"),
     getter<array_item_size>("itemsize"),
     method<array_length>("__len__(self, /)"),

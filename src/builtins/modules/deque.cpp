@@ -272,11 +272,16 @@ Status deque_remove(Vm& vm, Deque& self, Value value) {
   return remove_at(vm, self, position);
 }
 
-Outcome deque_compare(Vm& vm, Comparison op, const Deque& self, Value value) {
+Outcome deque_compare(Vm& vm, Comparison op, Receiver<const Deque> receiver, Value value) {
+  const Deque& self = *receiver.object;
   const Deque* other = unwrap(value).as<Deque>();
   if (other == nullptr) return Value::not_implemented();
   if (is_equality(op) && self.size != other->size)
     return Value::boolean(op == Comparison::NotEqual);
+  if (receiver.value != value && (receiver.value.is<Instance>() || value.is<Instance>())) {
+    return vm.defer("_prelude.deques.compare"_library,
+                    {receiver.value, value, Value::small_int(static_cast<int64_t>(op))});
+  }
   TRY(vm.charge(uint64_t{self.size} + other->size));
   Vec<Value> both(vm.meter());
   for (Values part : {self.front(), self.back(), other->front(), other->back()}) {
@@ -324,7 +329,7 @@ constexpr const LibraryName& kMultiplyInPlace = "_prelude.deques.multiply_in_pla
 constexpr Member kMembers[] = {
     constructor<deque_new>("deque(iterable=(), maxlen=None)"),
     unhashable(),
-    include(kComparisons<Deque, deque_compare>),
+    include(kComparisons<Receiver<const Deque>, deque_compare>),
     getter<deque_limit>("maxlen"),
     method<deque_initialize>("__init__(self, /, iterable=(), maxlen=None)"),
     method<deque_length>("__len__(self, /)"),

@@ -353,8 +353,9 @@ class Fraction(Rational):
     def __round__(self, ndigits: int | None = None) -> int | Fraction:
         if ndigits is None:
             return _round_half_even(self._numerator, self._denominator)
-        scale = Fraction(10) ** ndigits
-        return round(self * scale) / scale
+        scale = 10 ** abs(ndigits)
+        times, over = (scale, 1) if ndigits > 0 else (1, scale)
+        return Fraction(round(self * times / over) * over) / Fraction(times, 1)
 
     def __hash__(self) -> int:
         # The value modulo the prime that int and float use, so that equal numbers hash alike.

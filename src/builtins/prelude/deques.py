@@ -3,6 +3,7 @@
 from _collections import deque
 
 from _core import unwrap
+from _prelude.sequences import compare as compare_items
 from _prelude.wording import join_reprs
 
 TYPE_CHECKING = False
@@ -43,7 +44,12 @@ def multiply(self: deque, count: int) -> deque:
 def represent(self: deque) -> str:
     items = unwrap(self)
     closing = "])" if items.maxlen is None else f"], maxlen={items.maxlen})"
-    return join_reprs(items, list(items), type(self).__name__ + "([", closing, "[...]")
+    return join_reprs(items, list(self), type(self).__name__ + "([", closing, "[...]")
+
+
+def compare(left: deque, right: deque, op: int) -> object:
+    """For an instance of a subclass, which may have its own `__iter__`."""
+    return compare_items([item for item in left], [item for item in right], op)
 
 
 def reduce(self: deque) -> tuple:

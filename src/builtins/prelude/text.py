@@ -73,10 +73,10 @@ def _percent_answer(conversion: str, value: object, is_text: bool) -> object:
         return to_bytes(value) if _has(value, "__bytes__") else value
     if conversion in "ra":
         return repr(value) if is_text and conversion == "r" else ascii(value)
+    if conversion in "eEfFgG" and _has(value, "__float__"):
+        return unwrap(value) if isinstance(value, float) else float(value)
     if conversion == "*" or isinstance(value, int):
         return unwrap(value)
-    if conversion in "eEfFgG" and _has(value, "__float__"):
-        return float(value)
     if conversion in "diu" and _has(value, "__int__"):
         return int(value)
     return index_of(value) if _has(value, "__index__") else value

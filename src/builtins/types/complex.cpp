@@ -56,11 +56,12 @@ Result<Value> complex_from_text(Vm& vm, const Str& string) {
   return vm.raise(Exc::ValueError, "complex() arg is a malformed string");
 }
 
-Result<ComplexNumber> part_argument(Vm& vm, Value value, std::string_view name) {
-  if (value.is_missing()) return ComplexNumber();
-  if (unwrap(value).is<Complex>() || has_complex_method(vm, value) || is_real_number(vm, value)) {
-    return to_complex(vm, value);
-  }
+bool is_complex_part(Vm& vm, Value value) {
+  return !value.is_missing() && !vm.type_of(value).lookup(*"__complex__"_s).is_empty();
+}
+
+Status check_part(Vm& vm, Value value, std::string_view name) {
+  if (value.is_missing() || is_complex_part(vm, value) || is_real_number(vm, value)) return {};
   return vm.raise(Exc::TypeError, "complex() argument '{}' must be a real number, not {}", name,
                   vm.type_of(value));
 }
@@ -74,11 +75,17 @@ Result<Value> complex_new(Vm& vm, Value real, Value imag) {
     }
     return Complex::make(vm, TRY(to_complex(vm, real)));
   }
-  ComplexNumber first = TRY(part_argument(vm, real, "real"));
-  ComplexNumber second = TRY(part_argument(vm, imag, "imag"));
+  TRY(check_part(vm, real, "real"));
+  TRY(check_part(vm, imag, "imag"));
+  ComplexNumber first = real.is_missing() ? ComplexNumber() : TRY(to_complex(vm, real));
+  ComplexNumber second = imag.is_missing() ? ComplexNumber() : TRY(to_complex(vm, imag));
   // Adding a zero that was never given would lose the sign of a negative zero.
-  return Complex::make(vm, {second.imag == 0 ? first.real : first.real - second.imag,
-                            first.imag == 0 ? second.real : second.real + first.imag});
+  bool adds_up = is_complex_part(vm, real) && !imag.is_missing();
+  return Complex::make(
+      vm, {second.imag == 0 && !unwrap(imag).is<Complex>() ? first.real : first.real - second.imag,
+           adds_up             ? second.real + first.imag
+           : imag.is_missing() ? first.imag
+                               : second.real});
 }
 
 Outcome complex_from_number(Vm& vm, Value cls, ComplexNumber number) {

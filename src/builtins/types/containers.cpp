@@ -24,14 +24,6 @@ Result<size_t> search_bound(Vm& vm, Value bound, size_t size) {
   return clamp_index(TRY(to_clamped_int64(vm, bound)), size);
 }
 
-// An int that must fit 64 bits, or else raises `error`.
-Result<int64_t> index_sized(Vm& vm, Value value, Exc error) {
-  if (value.is_small_int()) return value.as_small_int();
-  Result<int64_t> index = to_int64(vm, value);
-  if (index.ok() || !vm.catch_exception(Exc::OverflowError)) return index;
-  return vm.raise(error, "cannot fit '{}' into an index-sized integer", vm.type_of(value));
-}
-
 }  // namespace
 
 Outcome compared(Vm& vm, Result<bool> answer, const LibraryName& slow, Value left, Value right,
@@ -119,7 +111,7 @@ Result<size_t> subscript_position(Vm& vm, Value key, size_t size, std::string_vi
     return vm.raise(Exc::TypeError, "{} indices must be integers or slices, not {}", type,
                     vm.type_of(key));
   }
-  return wrap_index(vm, TRY(index_sized(vm, key, Exc::IndexError)), size, what);
+  return wrap_index(vm, TRY(to_position(vm, key)), size, what);
 }
 
 Failure cannot_concatenate(Vm& vm, std::string_view type, Value other) {
@@ -128,7 +120,7 @@ Failure cannot_concatenate(Vm& vm, std::string_view type, Value other) {
 }
 
 Result<uint64_t> repeat_count(Vm& vm, Value count) {
-  int64_t times = TRY(index_sized(vm, count, Exc::OverflowError));
+  int64_t times = TRY(to_position(vm, count, Exc::OverflowError));
   return static_cast<uint64_t>(times < 0 ? 0 : times);
 }
 

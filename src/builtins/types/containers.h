@@ -26,7 +26,7 @@ struct binder::Parameter<Receiver<T>> {
 // --- Operators ---
 
 template <class Self, auto kCompare, Comparison kOp>
-Outcome compare_with(Vm& vm, const Self& self, Value other) {
+Outcome compare_with(Vm& vm, Self self, Value other) {
   return kCompare(vm, kOp, self, other);
 }
 

@@ -170,7 +170,7 @@ Result<Str*> dict_repr(Vm& vm, const Dict& self) { return repr_nested(vm, &self)
 constexpr Member kMembers[] = {
     constructor<dict_new>("dict(iterable=?, /, **keywords)"),
     unhashable(),
-    include(kComparisons<Dict, dict_compare>),
+    include(kComparisons<const Dict&, dict_compare>),
     method<dict_update>("__init__(self, iterable=?, /, **keywords)"),
     method<dict_length>("__len__(self, /)"),
     method<dict_contains>("__contains__(self, key, /)"),

@@ -198,7 +198,7 @@ constexpr Members kView = kViewMembers;
 constexpr Member kSetLikeMembers[] = {
     unhashable(),
     include(kView),
-    include(kComparisons<DictView, view_compare>),
+    include(kComparisons<const DictView&, view_compare>),
     method<view_intersect>("__and__(self, value, /)")
         .or_else("_prelude.dict_views.intersect"_library),
     method<view_intersect>("__rand__(self, value, /)")

@@ -2,6 +2,7 @@
 #include <bit>
 
 #include "builtins/library.h"
+#include "builtins/types/bytearray.h"
 #include "builtins/types/number_methods.h"
 
 namespace cloche {
@@ -52,7 +53,8 @@ Outcome int_new(Vm& vm, Value source, Value base_argument) {
     return vm.raise(Exc::ValueError, "int() base must be >= 2 and <= 36, or 0");
   }
   std::string_view text;
-  if (get_number_text(vm, source, text)) return int_from_text(vm, source, text, base);
+  if (is_string(source) && get_number_text(vm, source, text))
+    return int_from_text(vm, source, text, base);
   return vm.raise(Exc::TypeError, "int() can't convert non-string with explicit base");
 }
 

@@ -253,7 +253,7 @@ size_t reverse_length_hint(Vm&, const ReverseIterator& self) { return self.remai
 constexpr Member kMembers[] = {
     constructor<list_new>("list(iterable=(), /)"),
     unhashable(),
-    include(kComparisons<List, list_compare>),
+    include(kComparisons<const List&, list_compare>),
     method<list_initialize>("__init__(self, iterable=(), /)"),
     method<list_length>("__len__(self, /)"),
     method<list_get>("__getitem__(self, index, /)"),

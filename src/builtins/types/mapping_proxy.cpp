@@ -73,7 +73,7 @@ Status proxy_or_in_place(Vm& vm, const MappingProxy&, Value) {
 
 constexpr Member kMembers[] = {
     constructor<proxy_new>("mappingproxy(mapping)"),
-    include(kComparisons<MappingProxy, proxy_compare>),
+    include(kComparisons<const MappingProxy&, proxy_compare>),
     method<forward<length>>("__len__(self, /)"),
     method<forward<get_iterator>>("__iter__(self, /)"),
     method<forward<to_hash>>("__hash__(self, /)"),

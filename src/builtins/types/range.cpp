@@ -212,7 +212,7 @@ Value long_iterator_length_hint(Vm&, const LongRangeIterator& self) { return sel
 
 constexpr Member kMembers[] = {
     constructor<range_new>("range(start, stop=?, step=1, /)"),
-    include(kComparisons<Range, range_compare>),
+    include(kComparisons<const Range&, range_compare>),
     getter<range_field<&Range::start>>("start"),
     getter<range_field<&Range::stop>>("stop"),
     getter<range_field<&Range::step>>("step"),

@@ -319,7 +319,7 @@ size_t iterator_length_hint(Vm&, const SetIterator& self) {
 }
 
 constexpr Member kSharedMembers[] = {
-    include(kComparisons<AnySet, set_compare>),
+    include(kComparisons<const AnySet&, set_compare>),
     method<set_length>("__len__(self, /)"),
     method<set_contains>("__contains__(self, object, /)"),
     method<set_iterate>("__iter__(self, /)"),

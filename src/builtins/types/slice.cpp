@@ -48,7 +48,7 @@ Result<Tuple*> indices(Vm& vm, const Slice& self, Integer length) {
 
 constexpr Member kMembers[] = {
     constructor<slice_new>("slice(start, stop=?, step=None, /)"),
-    include(kComparisons<Slice, slice_compare>),
+    include(kComparisons<const Slice&, slice_compare>),
     getter<slice_field<&Slice::start>>("start"),
     getter<slice_field<&Slice::stop>>("stop"),
     getter<slice_field<&Slice::step>>("step"),

@@ -12,6 +12,7 @@ Outcome str_new(Vm& vm, Value object, OptionalStr encoding, OptionalStr errors) 
   if (encoding.text == nullptr && errors.text == nullptr) return to_str(vm, object);
   std::string_view bytes;
   if (get_bytes(object, bytes)) return decode_with_registry(vm, bytes, encoding.text, errors.text);
+  TRY(check_codec_names(vm, encoding.text, errors.text));
   if (unwrap(object).is<Str>()) return vm.raise(Exc::TypeError, "decoding str is not supported");
   return vm.raise(Exc::TypeError, "decoding to str: need a bytes-like object, {} found",
                   vm.type_of(object));

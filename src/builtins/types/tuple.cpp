@@ -84,7 +84,7 @@ size_t iterator_length_hint(Vm&, const TupleIterator& self) {
 
 constexpr Member kMembers[] = {
     constructor<tuple_new>("tuple(iterable=(), /)"),
-    include(kComparisons<Tuple, tuple_compare>),
+    include(kComparisons<const Tuple&, tuple_compare>),
     method<tuple_length>("__len__(self, /)"),
     method<tuple_get>("__getitem__(self, key, /)"),
     method<tuple_add>("__add__(self, value, /)"),

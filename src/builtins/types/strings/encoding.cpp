@@ -57,9 +57,20 @@ Result<Str*> decode_bytes(Vm& vm, std::string_view bytes, const Str* encoding, c
   return Str::make(vm, out.view());
 }
 
+Status check_codec_names(Vm& vm, const Str* encoding, const Str* errors) {
+  for (const Str* name : {encoding, errors}) {
+    if (name == nullptr) continue;
+    if (TRY(encode_text(vm, *name))->view().find('\0') != std::string_view::npos) {
+      return vm.raise(Exc::ValueError, "embedded null character");
+    }
+  }
+  return {};
+}
+
 Outcome encode_with_registry(Vm& vm, const Str& text, const Str* encoding, const Str* errors) {
   Result<Bytes*> bytes = encode_text(vm, text, encoding, errors);
   if (bytes.ok() || !vm.catch_exception(Exc::LookupError)) return bytes;
+  TRY(check_codec_names(vm, encoding, errors));
   return ask_registry(vm, "_codec_registry.encode_text"_library, &text, encoding, errors);
 }
 
@@ -67,6 +78,8 @@ Outcome decode_with_registry(Vm& vm, std::string_view bytes, const Str* encoding
                              const Str* errors) {
   Result<Str*> text = decode_bytes(vm, bytes, encoding, errors);
   if (text.ok() || !vm.catch_exception(Exc::LookupError)) return text;
+  TRY(check_codec_names(vm, encoding, errors));
+  if (bytes.empty()) return ""_s;
   return ask_registry(vm, "_codec_registry.decode_text"_library, TRY(Bytes::make(vm, bytes)),
                       encoding, errors);
 }

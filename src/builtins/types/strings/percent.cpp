@@ -66,7 +66,10 @@ class PercentFormatter {
     Value plain = unwrap(values_);
     bool is_binary = plain.is<Bytes>() || plain.is<ByteArray>();
     if (plain.is<Tuple>() || plain.is<Str>() || (is_binary && !pattern_.is_text())) return false;
-    return !vm_.type_of(values_).slot(vm_, Slot::GetItem).is_empty();
+    Value method = vm_.type_of(values_).slot(vm_, Slot::GetItem);
+    // A deque is the one builtin that takes only integers as subscripts.
+    bool is_deque = plain.is<Native>() && vm_.type_of(plain).name->view() == "deque";
+    return !method.is_empty() && !(is_deque && method.is<Builtin>());
   }
 
   // --- Parsing ---

@@ -96,6 +96,8 @@ Result<Tuple*> partition(Vm& vm, Subject self, Value by) {
   bool found = size != kNotFound;
   Value near = TRY(self.part(vm, rest.cut(found ? size : rest.bytes.size())));
   Value middle = TRY(self.part(vm, rest.cut(found ? separator.size() : 0)));
+  // A bytearray's parts are all its own. The others give back the separator that they were given.
+  if (found && !self.is_mutable()) middle = by;
   Value far = TRY(self.part(vm, rest.bytes));
   return kSide == kLeft ? Tuple::of(vm, {near, middle, far}) : Tuple::of(vm, {far, middle, near});
 }

@@ -37,13 +37,6 @@ Failure wrong_operand(Vm& vm, Value value, bool is_text, std::string_view compla
   return vm.raise(Exc::TypeError, complaint, vm.type_of(value));
 }
 
-Result<int64_t> to_position(Vm& vm, Value value, Exc overflow) {
-  if (value.is_small_int()) return value.as_small_int();
-  Result<int64_t> number = to_int64(vm, value);
-  if (number.ok() || !vm.catch_exception(Exc::OverflowError)) return number;
-  return vm.raise(overflow, "cannot fit 'int' into an index-sized integer");
-}
-
 Result<char> to_byte(Vm& vm, Value value, std::string_view noun) {
   int64_t number = value.is_small_int() ? value.as_small_int() : TRY(to_clamped_int64(vm, value));
   if (number < 0 || number > 255)

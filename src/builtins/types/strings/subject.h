@@ -105,8 +105,6 @@ inline Result<StringOperand> operand_for(Vm& vm, const Subject& self, Value valu
 Result<Value> replace_matches(Vm& vm, Subject self, StringOperand old, StringOperand fresh,
                               int64_t most);
 
-// A subscript or a count, which raises `overflow` beyond 64 bits.
-Result<int64_t> to_position(Vm& vm, Value value, Exc overflow = Exc::IndexError);
 // An int in range(256).
 Result<char> to_byte(Vm& vm, Value value, std::string_view noun = "byte");
 bool looks_iterable(Vm& vm, Value value);
