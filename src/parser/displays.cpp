@@ -50,7 +50,8 @@ Result<Node*> Parser::braced() {
   Location first = (token_++)->where;
   if (at(Tok::RightBrace) || at(Tok::DoubleStar)) return dict(first, nullptr);
   Node* node = TRY(star_named_expression());
-  if (at(Tok::Colon) && !node->is(Kind::Starred)) return dict(first, node);
+  if (at(Tok::Colon) && !node->is(Kind::Starred) && !is_bare_walrus(*node))
+    return dict(first, node);
   if (!at_for()) return display(Kind::Set, first, node, Tok::RightBrace);
   return end_comprehension(TRY(comprehension(Kind::SetComprehension, first, node)),
                            Tok::RightBrace);

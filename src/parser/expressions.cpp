@@ -255,7 +255,7 @@ Result<Node*> Parser::slice() {
   if (at(Tok::Star)) return starred(&Parser::expression);
   Location first = here();
   Node* lower = at(Tok::Colon) ? nullptr : TRY(named_expression());
-  if (!accept(Tok::Colon)) return lower;
+  if ((lower != nullptr && is_bare_walrus(*lower)) || !accept(Tok::Colon)) return lower;
   auto* node = TRY(make<Slice>(Kind::Slice, first));
   node->bounds[0] = lower;
   if (at_expression()) node->bounds[1] = TRY(expression());
@@ -266,15 +266,17 @@ Result<Node*> Parser::slice() {
 Status Parser::arguments(Arguments& out) {
   ++token_;
   Node* last = nullptr;
+  bool has_spread = false;
   do {
     if (at(Tok::RightParen)) break;
+    has_spread |= at(Tok::DoubleStar);
     bool is_keyword = at(Tok::DoubleStar) || at_name_before(Tok::Assign);
-    last = TRY(is_keyword ? keyword_argument(out) : positional_argument(out));
+    last = TRY(is_keyword ? keyword_argument(out) : positional_argument(out, has_spread));
   } while (accept(Tok::Comma));
   return close(Tok::RightParen, last);
 }
 
-Result<Node*> Parser::positional_argument(Arguments& out) {
+Result<Node*> Parser::positional_argument(Arguments& out, bool follows_spread) {
   Location first = here();
   Node* node = TRY(at(Tok::Star) ? starred(&Parser::expression) : named_expression());
   if (at(Tok::Assign)) {
@@ -287,7 +289,6 @@ Result<Node*> Parser::positional_argument(Arguments& out) {
       return fail(*node, {"Generator expression must be parenthesized"});
   }
   if (!out.keywords.empty()) {
-    bool follows_spread = out.keywords.last->is_spread;
     if (!node->is(Kind::Starred)) {
       return fail(
           {"positional argument follows keyword argument", follows_spread ? " unpacking" : ""});
@@ -304,6 +305,7 @@ Result<Node*> Parser::keyword_argument(Arguments& out) {
   keyword->is_spread = accept(Tok::DoubleStar);
   if (!keyword->is_spread) {
     keyword->name = TRY(identifier());
+    TRY(check_name(*keyword, keyword->name));
     ++token_;
     if (at(Tok::Comma) || at(Tok::RightParen))
       return fail(*finish(keyword), {"expected argument value expression"});

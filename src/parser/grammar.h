@@ -9,6 +9,10 @@ namespace cloche::syntax {
 
 using Tok = TokenKind;
 
+inline bool is_bare_walrus(const Node& node) {
+  return node.is(Kind::Walrus) && !node.is_parenthesized;
+}
+
 class Parser {
  public:
   Parser(Source& source, const Tokens& tokens)
@@ -77,6 +81,7 @@ class Parser {
   Result<Name*> make_name(StringId spelling, Location where);
   Result<Name*> name();
   Result<Name*> bound_name();
+  Status check_name(const Node& target, StringId name, TargetUse use = TargetUse::Bind);
   Status check_target(Node& target, TargetUse use);
   Status check_starred_targets(Sequence& targets);
 
@@ -118,7 +123,7 @@ class Parser {
   Result<Node*> subscript(Location start, Node* object);
   Result<Node*> slice();
   Status arguments(Arguments& out);
-  Result<Node*> positional_argument(Arguments& out);
+  Result<Node*> positional_argument(Arguments& out, bool follows_spread);
   Result<Node*> keyword_argument(Arguments& out);
 
   // displays.cpp

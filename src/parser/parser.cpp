@@ -146,13 +146,19 @@ Result<Name*> Parser::bound_name() {
   return node;
 }
 
+Status Parser::check_name(const Node& target, StringId name, TargetUse use) {
+  if (source_.strings()[name] != "__debug__") return {};
+  return fail(target,
+              {use == TargetUse::Delete ? "cannot delete " : "cannot assign to ", "__debug__"});
+}
+
 Status Parser::check_target(Node& target, TargetUse use) {
   std::string_view verb = use == TargetUse::Delete ? "cannot delete " : "cannot assign to ";
   switch (target.kind) {
     case Kind::Name:
-      if (source_.text(target.where) == "__debug__") return fail(target, {verb, "__debug__"});
-      return {};
+      return check_name(target, target.as<Name>().id, use);
     case Kind::Attribute:
+      return check_name(target, target.as<Attribute>().name, use);
     case Kind::Subscript:
       return {};
     case Kind::Tuple:

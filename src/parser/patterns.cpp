@@ -163,6 +163,7 @@ Result<Node*> Parser::class_pattern(Node* type) {
     }
     auto* keyword = TRY(start<Keyword>());
     keyword->name = TRY(identifier());
+    TRY(check_name(*keyword, keyword->name));
     ++token_;
     keyword->value = TRY(pattern());
     if (!TRY(mark(node, keyword->name))) {

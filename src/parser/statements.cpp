@@ -173,6 +173,7 @@ Result<Node*> Parser::import_statement() {
     bool is_renamed = accept(Tok::As);
     alias->binds_root = !is_renamed && alias->path != root;
     alias->target = TRY(is_renamed ? bound_name() : make_name(root, alias->where));
+    TRY(check_name(*alias->target, alias->target->id));
     node->aliases.add(alias);
   } while (accept(Tok::Comma));
   if (at(Tok::From))
@@ -196,6 +197,7 @@ Result<Node*> Parser::from_statement() {
       auto* alias = TRY(start<Alias>());
       alias->path = TRY(identifier());
       alias->target = TRY(accept(Tok::As) ? bound_name() : make_name(alias->path, alias->where));
+      TRY(check_name(*alias->target, alias->target->id));
       node->aliases.add(alias);
     } while (accept(Tok::Comma) && !at(Tok::RightParen));
     if (is_parenthesized) TRY(expect(Tok::RightParen));

@@ -90,6 +90,14 @@ def f(): from a import *
 [x for x in (y := z)]
 def f(a: (yield)): pass
 x: (yield)
+{a := b: c}
+x[a := b:]
+f(**a, b=1, *c)
+del x.__debug__
+import __debug__
+from a import __debug__
+f(__debug__=1)
+match x:~ case A(__debug__=1): pass
 def f():~ with (x, *y): pass
 match x:~ case _.y: pass
 match x:~ case _(): pass
