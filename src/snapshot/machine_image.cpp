@@ -130,7 +130,7 @@ bool MachineImage::is_sound_kind(const Call& call) const {
   if (call.function->frozen()) return false;
   if (const Generator* generator = call.generator) {
     return generator->state == Generator::State::Running && generator->function == call.function &&
-           call.resumer <= Resumer::Closer;
+           call.resumer <= Resumer::Thrower;
   }
   const Code& code = *call.function->code;
   if (call.resumer != Resumer::Send || call.position > code.instructions.size()) return false;
@@ -162,7 +162,7 @@ bool MachineImage::is_sound_call(Checker& checker, const Call& call, const Await
   if (awaited->resumer == Resumer::ForIter) {
     return op == Op::ForIter && awaited->delivery == Delivery::Discard && kept + 1 == depth_before;
   }
-  if (awaited->resumer == Resumer::Delegate || awaited->resumer == Resumer::Closer) {
+  if (awaited->resumer >= Resumer::Delegate) {
     return op == Op::Delegate && call.generator != nullptr && awaited->delivery == Delivery::Push &&
            kept + 2 == depth_before;
   }

@@ -42,6 +42,10 @@ Outcome Machine::resume_generator(Generator& generator, Value*& base, Value sent
 // Pushes the frames of all that `generator` delegates to, and raises in the innermost.
 Outcome Machine::throw_into(Generator& generator, Value*& base, Instance& exception,
                             Delivery delivery) {
+  if (generator.state == Generator::State::Finished) {
+    raised_ = &exception;
+    return Failure{};
+  }
   bool is_closing = exception.type().inherits(type(Exc::GeneratorExit));
   Resumer resumer = Resumer::Send;
   Value* at = base;
@@ -54,11 +58,17 @@ Outcome Machine::throw_into(Generator& generator, Value*& base, Instance& except
     ++frame_->ip;
     at = sp_ - 2;
     next = at->as<Generator>();
-    resumer = is_closing ? Resumer::Closer : Resumer::Delegate;
+    resumer = is_closing ? Resumer::Closer : Resumer::Thrower;
     delivery = Delivery::Push;
   }
+  return throw_here(exception);
+}
+
+// Raises in the generator on top. Only what it is handling itself becomes the context.
+Failure Machine::throw_here(Instance& exception) {
+  if (!handled_.is_none()) return raise(exception);
   raised_ = &exception;
-  return Failure{};
+  return {};
 }
 
 // What the resumer gets when the generator returns `value`. Its frame is on top again.
@@ -68,6 +78,7 @@ Outcome Machine::generator_ended(Resumer resumer, Value* base, Value value) {
       frame_->ip += argument_of(frame_->ip[-1]);
       return value;
     case Resumer::Delegate:
+    case Resumer::Thrower:
       return value;
     case Resumer::NextOrDefault:
       return *base;
@@ -95,6 +106,7 @@ Status Machine::yield(Value value) {
       case Resumer::ForIter:
         return settle(value, sp_, Delivery::Push);
       case Resumer::Delegate:
+      case Resumer::Thrower:
         --frame_->ip;
         break;
       case Resumer::Closer:

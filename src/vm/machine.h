@@ -60,8 +60,9 @@ class Machine final : public Vm {
     Init,    // must be None, and the instance under `base` is the result
     Sequel,  // goes to the Sequel under `base`
   };
-  // Who resumed a generator. Under its frame lies the generator itself, or a default.
-  enum class Resumer : uint8_t { Send, NextOrDefault, ForIter, Delegate, Closer };
+  // Who resumed a generator. Under its frame lies the generator itself, or a default. The last
+  // two are delegates through which close() or throw() has come.
+  enum class Resumer : uint8_t { Send, NextOrDefault, ForIter, Delegate, Closer, Thrower };
 
   // The function lies just under `locals`, and the operand stack follows them.
   struct Frame {
@@ -124,6 +125,7 @@ class Machine final : public Vm {
   Outcome resume_generator(Generator& generator, Value*& base, Value sent, Resumer resumer,
                            Delivery delivery);
   Outcome throw_into(Generator& generator, Value*& base, Instance& exception, Delivery delivery);
+  Failure throw_here(Instance& exception);
   Outcome generator_ended(Resumer resumer, Value* base, Value value);
   Status yield(Value value);
   // Moves a generator's slots to the frame that was just pushed for it, and gives the stack's top.

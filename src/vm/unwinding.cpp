@@ -23,7 +23,9 @@ bool Machine::unwind() {
     if (enter_handler(exception)) return true;
     Frame frame = *frame_--;
     sp_ = frame.locals - 1;
-    if (frame.generator != nullptr && abandon_generator(frame, exception).ok()) return true;
+    if (frame.generator == nullptr) continue;
+    if (abandon_generator(frame, exception).ok()) return true;
+    if (frame.resumer >= Resumer::Closer && raised_ != nullptr) (void)throw_here(*raised_);
   }
 }
 
