@@ -28,9 +28,26 @@ def spans(match):
     return match and (match.regs, match.lastindex, match.groupdict())
 
 
+def compiles(source):
+    try:
+        compile(source, "source", "exec")
+    except SyntaxError:
+        return False
+    return True
+
+
+def or_refused(action, operand):
+    """For where the words of a TypeError may differ."""
+    try:
+        return action(operand)
+    except TypeError:
+        return "refused"
+
+
 SCOPE = {
     **{each.__name__: each for each in (csv, datetime, io, json, math, operator, re, zoneinfo)},
-    **{each.__name__: each for each in (then, within, spans, decimal.Decimal)},
+    **{each.__name__: each for each in (then, within, spans, compiles, or_refused)},
+    "Decimal": decimal.Decimal,
     "inf": math.inf,
     "nan": math.nan,
 }
