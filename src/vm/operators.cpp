@@ -47,7 +47,7 @@ bool is_sequence_operation(Vm& vm, BinaryOp op, const Type& type) {
          !type.layout->slot(vm, Slot::Len).is_empty();
 }
 
-// The forward method if it waits so. A subclass that overrides it or its reflection gets no wait.
+// The forward method, if it is one of those and no subclass overrides it or its reflection.
 Value waiting_method(Vm& vm, BinaryOp op, const Type& type) {
   if (!is_sequence_operation(vm, op, type)) return {};
   Value forward = type.slot(vm, forward_slot(op));
@@ -56,7 +56,7 @@ Value waiting_method(Vm& vm, BinaryOp op, const Type& type) {
                                                                                     : Value();
 }
 
-// The in-place method if it waits so, which a subclass's `+=` does not.
+// The in-place method, if it is one of those. In a subclass, `+=` does not wait.
 Value waiting_in_place_method(Vm& vm, BinaryOp op, const Type& type) {
   if (!is_sequence_operation(vm, op, type) || (op == BinaryOp::Add && &type != type.layout))
     return {};

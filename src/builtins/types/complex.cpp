@@ -77,15 +77,13 @@ Result<Value> complex_new(Vm& vm, Value real, Value imag) {
   }
   TRY(check_part(vm, real, "real"));
   TRY(check_part(vm, imag, "imag"));
-  ComplexNumber first = real.is_missing() ? ComplexNumber() : TRY(to_complex(vm, real));
-  ComplexNumber second = imag.is_missing() ? ComplexNumber() : TRY(to_complex(vm, imag));
+  ComplexNumber sum = real.is_missing() ? ComplexNumber() : TRY(to_complex(vm, real));
+  if (imag.is_missing()) return Complex::make(vm, sum);
+  ComplexNumber second = TRY(to_complex(vm, imag));
   // Adding a zero that was never given would lose the sign of a negative zero.
-  bool adds_up = is_complex_part(vm, real) && !imag.is_missing();
-  return Complex::make(
-      vm, {second.imag == 0 && !unwrap(imag).is<Complex>() ? first.real : first.real - second.imag,
-           adds_up             ? second.real + first.imag
-           : imag.is_missing() ? first.imag
-                               : second.real});
+  if (second.imag != 0 || unwrap(imag).is<Complex>()) sum.real -= second.imag;
+  sum.imag = is_complex_part(vm, real) ? second.real + sum.imag : second.real;
+  return Complex::make(vm, sum);
 }
 
 Outcome complex_from_number(Vm& vm, Value cls, ComplexNumber number) {
