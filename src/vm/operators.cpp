@@ -195,6 +195,22 @@ bool is_simple(Value value) { return value.is_small_int() || value.is_none() || 
   return try_methods(vm, {false, in_place, static_cast<uint8_t>(op), 0}, left, right);
 }
 
+// Whether `left` is a plain sequence and `right` is just what it joins or repeats with.
+bool is_plain_sequence_operation(BinaryOp op, Value left, Value right) {
+  if (op == BinaryOp::Add) {
+    return (left.is<List>() && right.is<List>()) || (left.is<Tuple>() && right.is<Tuple>());
+  }
+  return op == BinaryOp::Multiply && right.is_small_int() &&
+         (left.is<List>() || left.is<Str>() || left.is<Tuple>());
+}
+
+[[gnu::noinline]] Outcome plain_sequence_operation(Vm& vm, BinaryOp op, Value left, Value right,
+                                                   bool in_place) {
+  Slot slot = offset(forward_slot(op), in_place && left.is<List>() ? 2 : 0);
+  Value arguments[] = {left, right};
+  return call_bound(vm, *vm.type_of(left).slot(vm, slot).as<Builtin>(), arguments);
+}
+
 }  // namespace
 
 Outcome try_next_method(Vm& vm, const Sequel& sequel, Value result) {
@@ -207,6 +223,8 @@ Outcome binary(Vm& vm, BinaryOp op, Value left, Value right, bool in_place) {
     return Str::concat(vm, *left.as<Str>(), *right.as<Str>());
   }
   if (is_int(left) || is_float(left)) return arithmetic(vm, op, left, right, in_place);
+  if (is_plain_sequence_operation(op, left, right))
+    return plain_sequence_operation(vm, op, left, right, in_place);
   return try_methods(vm, {false, in_place, static_cast<uint8_t>(op), 0}, left, right);
 }
 
