@@ -24,6 +24,13 @@ def write_time(text):
     return written if re.fullmatch(r"(?:[^%\0]|%%|%[zZ]|%-?[a-yA-DF-NP-Y])*", text) else ""
 
 
+def read_back(text):
+    # CPython's %O directives match no text at all.
+    if re.search(r"%[-_^#0-9]*O", text):
+        return None
+    return datetime.strptime(write_time(text), text)
+
+
 OF_BYTES = {
     "decode": lambda data: data.decode(one_of(ENCODINGS, data), one_of(HANDLERS, data)),
     "base64": lambda data: binascii.a2b_base64(data, strict_mode=len(data) % 3 == 0),
@@ -44,8 +51,7 @@ OF_TEXT = {
     ),
     "strftime": write_time,
     "strptime": lambda text: datetime.strptime(text, one_of(TIME_FORMATS, text)),
-    # CPython's %O directives match no text at all.
-    "both": lambda text: "O" not in text and datetime.strptime(write_time(text), text),
+    "both": read_back,
     "csv": lambda text: [*csv.reader(io.StringIO(text, ""), **one_of(DIALECTS, text))],
     "encode": lambda text: text.encode(one_of(ENCODINGS, text), one_of(HANDLERS, text)),
     "normalize": lambda text: unicodedata.normalize(one_of(["NFC", "NFKC", "NFKD"], text), text),
