@@ -132,7 +132,8 @@ Result<Value> bytearray_imul(Vm& vm, Value self, Value times) {
   TRY(vm.check_writable(*array));
   uint64_t count = TRY(repeat_count(vm, times));
   size_t size = array->content.size();
-  TRY(bytearray_resize(vm, *array, TRY(vm.meter().multiply(size, count))));
+  uint64_t total = TRY(vm.meter().multiply(size, count));
+  TRY(bytearray_resize(vm, *array, std::min<uint64_t>(total, INT64_MAX)));
   if (count > 1 && size > 0)
     Blank{self, array->content.data() + size}.repeat(array->bytes().substr(0, size), count - 1);
   return self;
